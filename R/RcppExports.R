@@ -53,6 +53,34 @@ cpp_held_out_errors <- function(network, max_d, seed, runner) {
     .Call(`_duase_cpp_held_out_errors`, network, max_d, seed, runner)
 }
 
+cpp_index_cells <- function(network, over_times, runner) {
+    .Call(`_duase_cpp_index_cells`, network, over_times, runner)
+}
+
+cpp_free_cells <- function(cells) {
+    invisible(.Call(`_duase_cpp_free_cells`, cells))
+}
+
+cpp_mean_of_groups <- function(cells, runner) {
+    .Call(`_duase_cpp_mean_of_groups`, cells, runner)
+}
+
+cpp_training_half <- function(network, over_times, runner) {
+    .Call(`_duase_cpp_training_half`, network, over_times, runner)
+}
+
+cpp_shuffle_moments <- function(cells, positions, scales, directed, held_out, runner) {
+    .Call(`_duase_cpp_shuffle_moments`, cells, positions, scales, directed, held_out, runner)
+}
+
+cpp_slice_scatter <- function(positions, slices) {
+    .Call(`_duase_cpp_slice_scatter`, positions, slices)
+}
+
+cpp_bootstrap_scatter <- function(null, first_seed, count, runner) {
+    .Call(`_duase_cpp_bootstrap_scatter`, null, first_seed, count, runner)
+}
+
 cpp_fit_mixtures <- function(points, weights, spherical, starts, runner) {
     .Call(`_duase_cpp_fit_mixtures`, points, weights, spherical, starts, runner)
 }
@@ -127,34 +155,6 @@ cpp_sample_dot_product <- function(left, right, request, runner) {
 
 cpp_sample_blocks <- function(nodes, blocks, left, right, request, runner) {
     .Call(`_duase_cpp_sample_blocks`, nodes, blocks, left, right, request, runner)
-}
-
-cpp_index_cells <- function(network, over_times, runner) {
-    .Call(`_duase_cpp_index_cells`, network, over_times, runner)
-}
-
-cpp_free_cells <- function(cells) {
-    invisible(.Call(`_duase_cpp_free_cells`, cells))
-}
-
-cpp_mean_of_groups <- function(cells, runner) {
-    .Call(`_duase_cpp_mean_of_groups`, cells, runner)
-}
-
-cpp_training_half <- function(network, over_times, runner) {
-    .Call(`_duase_cpp_training_half`, network, over_times, runner)
-}
-
-cpp_shuffle_moments <- function(cells, positions, scales, directed, held_out, runner) {
-    .Call(`_duase_cpp_shuffle_moments`, cells, positions, scales, directed, held_out, runner)
-}
-
-cpp_slice_scatter <- function(positions, slices) {
-    .Call(`_duase_cpp_slice_scatter`, positions, slices)
-}
-
-cpp_bootstrap_scatter <- function(null, first_seed, count, runner) {
-    .Call(`_duase_cpp_bootstrap_scatter`, null, first_seed, count, runner)
 }
 
 cpp_has_leading_zeros <- function(path, separator, runner) {

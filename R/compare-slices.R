@@ -2,7 +2,7 @@
 compare_slices <- function(series, at, before) {
   over <- series$over
   if (missing(at) || length(at) == 0) abort("`at` must name at least one ", over, ".")
-  at <- chosen_slices(at, series$labels, over, "at")
+  at <- chosen_slices(at, series$axis, "at")
   if (is.null(before)) {
     before <- utils::tail(which(!series$gaps[seq_len(min(at) - 1)]), 1)
     if (length(before) == 0) {
@@ -12,7 +12,7 @@ compare_slices <- function(series, at, before) {
       )
     }
   } else {
-    before <- chosen_slices(before, series$labels, over, "before")
+    before <- chosen_slices(before, series$axis, "before")
   }
   if (any(at %in% before)) {
     abort("`at` and `before` both name ", quoted(series$labels[intersect(at, before)]), ".")

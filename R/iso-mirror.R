@@ -57,6 +57,7 @@ iso_mirror <- function(fit, over = "time", norm = "spectral", neighbours = NULL,
     distances <- slice_distances(fit, over, norm, normalise, debias)
   }
   labels <- attr(distances, "Labels") %||% default_labels(attr(distances, "Size"))
+  axis <- attr(distances, "axis") %||% plain_axis(labels, check_choice(over, c("time", "layer")))
   members <- shaping_slices(attr(distances, "gaps") %||% logical(length(labels)))
   coordinates <- scale_distances(distances, members, 2)
   dimnames(coordinates) <- list(labels, c("mds1", "mds2"))
@@ -65,7 +66,7 @@ iso_mirror <- function(fit, over = "time", norm = "spectral", neighbours = NULL,
     list(
       curve = stats::setNames(line$curve, labels), coordinates = coordinates, distances = distances,
       gaps = !seq_along(labels) %in% members, neighbours = line$neighbours, graph = graph,
-      over = attr(distances, "over") %||% check_choice(over, c("time", "layer"))
+      over = axis$over, axis = axis
     ),
     class = c("duase_mirror", "duase_result")
   )

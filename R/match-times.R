@@ -1,23 +1,28 @@
-# As chosen_labels(), for the times or layers that `over` says.
-chosen_slices <- function(wanted, labels, over, arg) {
-  if (over == "time" && length(wanted) > 0) wanted <- labels[match_times(wanted, labels, arg)]
-  chosen_labels(wanted, labels, over, arg)
+# As chosen_labels(), for the times or layers of an `axis` from axis_of().
+chosen_slices <- function(wanted, axis, arg) {
+  if (axis$over == "time" && length(wanted) > 0) {
+    wanted <- axis$labels[match_times(wanted, axis, arg)]
+  }
+  chosen_labels(wanted, axis$labels, axis$over, arg)
 }
 
 # The position of one time or layer. The only one need not be named.
-pick_slice <- function(wanted, labels, what) {
+pick_slice <- function(wanted, axis) {
+  labels <- axis$labels
+  what <- axis$over
   if (is.null(wanted) && length(labels) == 1) {
     return(1L)
   }
   if (length(wanted) != 1) abort("`", what, "` must be one label among ", quoted(labels), ".")
-  found <- chosen_slices(wanted, labels, what, what)
+  found <- chosen_slices(wanted, axis, what)
   if (length(found) > 1) abort("`", what, "` must be one label among ", quoted(labels[found]), ".")
   found
 }
 
 # As match_labels(), but on a calendar a date names the period that it falls in, and a longer
 # period, such as a year, names all the times that start in it.
-match_times <- function(wanted, times, arg) {
+match_times <- function(wanted, axis, arg) {
+  times <- axis$labels
   text <- if (!is.data.frame(wanted)) as_label(wanted)
   calendar <- if (!all(text %in% times)) read_calendar(times)
   if (!is.null(calendar)) {
@@ -30,7 +35,8 @@ match_times <- function(wanted, times, arg) {
 }
 
 # A column of dates as the labels of the periods that they fall in. Anything else stays as it is.
-containing_times <- function(dates, times) {
+containing_times <- function(dates, axis) {
+  times <- axis$labels
   calendar <- if (inherits(dates, c("Date", "POSIXct")) && !anyNA(dates)) read_calendar(times)
   if (is.null(calendar$unit) || (calendar$unit == "hour" && inherits(dates, "Date"))) {
     return(dates)

@@ -72,7 +72,12 @@ fit_view <- function(fit, over, at, dimensions, nodes, paths) {
   over <- if (is.null(over)) usual_panels(fit) else check_choice(over, c("time", "layer"))
   positions <- if (over == "slice") positions_by_slice(fit) else slice_positions(fit, over)
   if (paths && is.null(nodes)) abort("Choose whose paths to draw with `nodes`.")
-  slices <- chosen_slices(at, dimnames(positions)[[3]], over, "at")
+  axis <- if (over == "slice") {
+    plain_axis(dimnames(positions)[[3]], over)
+  } else {
+    axis_of(fit$network, over)
+  }
+  slices <- chosen_slices(at, axis, "at")
   if (is.null(at)) {
     gaps <- if (over == "slice") cells_per_slice(fit$network) == 0 else slice_gaps(fit, over)
     if (!all(gaps)) slices <- which(!gaps)

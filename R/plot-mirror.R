@@ -16,7 +16,7 @@ autoplot.duase_mirror <- function(object, type = "curve", changes = NULL, ...) {
   figure <- if (type == "plane") {
     plot_mirror_plane(points, object$over)
   } else if (object$over == "time") {
-    plot_time_mirror(points) + mark_changes(changes, points$time)
+    plot_time_mirror(points) + mark_changes(changes, object$axis)
   } else {
     plot_layer_mirror(points)
   }
@@ -71,14 +71,14 @@ plot_mirror_plane <- function(points, over) {
 }
 
 # A line just before each time, which is named at the top of the panel.
-mark_changes <- function(changes, times) {
+mark_changes <- function(changes, axis) {
   if (is.data.frame(changes)) changes <- changes$time
   if (length(changes) == 0) {
     return(NULL)
   }
   # A longer period is marked where it starts.
-  index <- vapply(as_label(changes), function(time) min(match_times(time, times, "changes")), 0)
-  marks <- data.frame(at = index - 0.5, label = short_labels(times[index]))
+  index <- vapply(as_label(changes), function(time) min(match_times(time, axis, "changes")), 0)
+  marks <- data.frame(at = index - 0.5, label = short_labels(axis$labels[index]))
   colour <- plot_colours[["vermillion"]]
   list(
     ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.05, 0.25))),

@@ -27,12 +27,12 @@ category_scale <- function(count, aesthetics = "colour", pooled = NULL) {
   )
 }
 
-# An x axis for slices drawn at 1, 2, ..., with no more labels than can be read.
-slice_axis <- function(labels, most = 20) {
-  breaks <- seq(1, length(labels), by = ceiling(length(labels) / most))
-  crowded <- sum(nchar(labels[breaks], "width") + 2) > 60
+# An x axis for slices drawn at `places`, with no more labels than can be read.
+slice_axis <- function(labels, places = seq_along(labels), most = 20) {
+  shown <- which(!duplicated((places - places[1]) %/% ceiling((diff(range(places)) + 1) / most)))
+  crowded <- sum(nchar(labels[shown], "width") + 2) > 60
   ggplot2::scale_x_continuous(
-    breaks = breaks, labels = labels[breaks],
+    breaks = places[shown], labels = labels[shown],
     guide = ggplot2::guide_axis(angle = if (crowded) 90 else 0)
   )
 }

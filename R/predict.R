@@ -34,8 +34,8 @@ predict.duase_fit <- function(object, newdata, clip = FALSE, ...) {
   network <- object$network
   from <- match_labels(newdata[["from"]], network$senders, "node", "newdata$from")
   to <- match_labels(newdata[["to"]], network$receivers, "node", "newdata$to")
-  layer <- match_slices(newdata, network$layers, "layer")
-  time <- match_slices(newdata, network$times, "time")
+  layer <- match_slices(newdata, axis_of(network, "layer"))
+  time <- match_slices(newdata, axis_of(network, "time"))
 
   products <- function(from, to) {
     total <- numeric(length(from))
@@ -61,8 +61,8 @@ fitted.duase_fit <- function(object, layer = NULL, time = NULL, from = NULL, to 
   check_dots_empty(...)
   check_predictive_fit(object, "fitted()")
   network <- object$network
-  layer <- pick_slice(layer, network$layers, "layer")
-  time <- pick_slice(time, network$times, "time")
+  layer <- pick_slice(layer, axis_of(network, "layer"))
+  time <- pick_slice(time, axis_of(network, "time"))
   from <- match_labels(from %||% network$senders, network$senders, "node", "from")
   to <- match_labels(to %||% network$receivers, network$receivers, "node", "to")
   if (prod(length(from), length(to)) > max_fitted_cells) {
@@ -90,12 +90,14 @@ check_predictive_fit <- function(fit, caller) {
 }
 
 # As match_labels(), but the only layer or time need not be named.
-match_slices <- function(newdata, labels, what) {
+match_slices <- function(newdata, axis) {
+  labels <- axis$labels
+  what <- axis$over
   if (is.null(newdata[[what]]) && length(labels) > 1) {
     abort("`newdata` needs a column `", what, "` with labels among ", quoted(labels), ".")
   }
   wanted <- newdata[[what]] %||% labels
-  if (what == "time") wanted <- containing_times(wanted, labels)
+  if (what == "time") wanted <- containing_times(wanted, axis)
   match_labels(wanted, labels, what, paste0("newdata$", what))
 }
 

@@ -80,7 +80,7 @@ new_distances <- function(values, series, norm) {
     values,
     Size = length(series$labels), Labels = series$labels, Diag = FALSE, Upper = FALSE,
     method = norm, over = series$over, gaps = series$gaps, normalised = series$normalised,
-    class = c("duase_distances", "duase_result", "dist")
+    axis = series$axis, class = c("duase_distances", "duase_result", "dist")
   )
 }
 

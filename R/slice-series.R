@@ -7,7 +7,8 @@ slice_series <- function(fit, over, normalise) {
   labels <- dimnames(positions)[[3]]
   series <- list(
     positions = positions, labels = labels, gaps = gaps, over = over,
-    scales = rep(1, length(labels)), normalised = check_flag(normalise)
+    axis = axis_of(fit$network, over), scales = rep(1, length(labels)),
+    normalised = check_flag(normalise)
   )
   if (normalise) {
     sizes <- series_sizes(series)

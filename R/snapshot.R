@@ -23,7 +23,7 @@ snapshot <- function(x, layer = NULL, time = NULL) {
 one_slice <- function(network, layer, time) {
   keep_slices(
     check_network(network),
-    pick_slice(layer, network$layers, "layer"), pick_slice(time, network$times, "time")
+    pick_slice(layer, axis_of(network, "layer")), pick_slice(time, axis_of(network, "time"))
   )
 }
 

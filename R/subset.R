@@ -28,7 +28,7 @@ subset.duase_network <- function(x, nodes = NULL, layers = NULL, times = NULL, s
   check_dots_empty(...)
   check_network(x)
   layers <- chosen_labels(layers, x$layers, "layer")
-  kept <- seq_along(x$times) %in% chosen_slices(times, x$times, "time", "times") &
+  kept <- seq_along(x$times) %in% chosen_slices(times, axis_of(x, "time"), "times") &
     within_bound(x$times, start, "start") & within_bound(x$times, end, "end")
   if (!any(kept)) {
     abort("No time is left. The times run from ", x$times[1], " to ", utils::tail(x$times, 1), ".")

@@ -93,7 +93,7 @@ vcov.duase_fit <- function(object, over = c("time", "layer"), nodes = NULL, at =
   check_variance_type(type, object$network)
   labels <- dimnames(slice_positions(object, over))
   nodes <- chosen_labels(nodes, labels[[1]], "node")
-  at <- chosen_slices(at, labels[[3]], over, "at")
+  at <- chosen_slices(at, axis_of(object$network, over), "at")
   count <- as.double(length(nodes)) * length(at)
   check_memory(8 * length(object$values)^2 * count, "The array of covariances for these `nodes`")
   result <- run_core(

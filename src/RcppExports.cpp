@@ -182,6 +182,89 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_index_cells
+SEXP cpp_index_cells(const Rcpp::List& network, bool over_times, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_index_cells(SEXP networkSEXP, SEXP over_timesSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< bool >::type over_times(over_timesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_index_cells(network, over_times, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_free_cells
+void cpp_free_cells(SEXP cells);
+RcppExport SEXP _duase_cpp_free_cells(SEXP cellsSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type cells(cellsSEXP);
+    cpp_free_cells(cells);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_mean_of_groups
+Rcpp::List cpp_mean_of_groups(SEXP cells, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_mean_of_groups(SEXP cellsSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mean_of_groups(cells, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_training_half
+Rcpp::List cpp_training_half(const Rcpp::List& network, bool over_times, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_training_half(SEXP networkSEXP, SEXP over_timesSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< bool >::type over_times(over_timesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_training_half(network, over_times, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_shuffle_moments
+Rcpp::List cpp_shuffle_moments(SEXP cells, const Rcpp::NumericVector& positions, const std::vector<double>& scales, bool directed, bool held_out, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_shuffle_moments(SEXP cellsSEXP, SEXP positionsSEXP, SEXP scalesSEXP, SEXP directedSEXP, SEXP held_outSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scales(scalesSEXP);
+    Rcpp::traits::input_parameter< bool >::type directed(directedSEXP);
+    Rcpp::traits::input_parameter< bool >::type held_out(held_outSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shuffle_moments(cells, positions, scales, directed, held_out, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_slice_scatter
+double cpp_slice_scatter(const std::vector<double>& positions, int slices);
+RcppExport SEXP _duase_cpp_slice_scatter(SEXP positionsSEXP, SEXP slicesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< int >::type slices(slicesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_slice_scatter(positions, slices));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bootstrap_scatter
+std::vector<double> cpp_bootstrap_scatter(const Rcpp::List& null, double first_seed, int count, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_bootstrap_scatter(SEXP nullSEXP, SEXP first_seedSEXP, SEXP countSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type null(nullSEXP);
+    Rcpp::traits::input_parameter< double >::type first_seed(first_seedSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bootstrap_scatter(null, first_seed, count, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fit_mixtures
 Rcpp::List cpp_fit_mixtures(const Rcpp::NumericMatrix& points, const Rcpp::NumericVector& weights, bool spherical, const Rcpp::IntegerMatrix& starts, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_fit_mixtures(SEXP pointsSEXP, SEXP weightsSEXP, SEXP sphericalSEXP, SEXP startsSEXP, SEXP runnerSEXP) {
@@ -421,89 +504,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_index_cells
-SEXP cpp_index_cells(const Rcpp::List& network, bool over_times, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_index_cells(SEXP networkSEXP, SEXP over_timesSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
-    Rcpp::traits::input_parameter< bool >::type over_times(over_timesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_index_cells(network, over_times, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_free_cells
-void cpp_free_cells(SEXP cells);
-RcppExport SEXP _duase_cpp_free_cells(SEXP cellsSEXP) {
-BEGIN_RCPP
-    Rcpp::traits::input_parameter< SEXP >::type cells(cellsSEXP);
-    cpp_free_cells(cells);
-    return R_NilValue;
-END_RCPP
-}
-// cpp_mean_of_groups
-Rcpp::List cpp_mean_of_groups(SEXP cells, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_mean_of_groups(SEXP cellsSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type cells(cellsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_mean_of_groups(cells, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_training_half
-Rcpp::List cpp_training_half(const Rcpp::List& network, bool over_times, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_training_half(SEXP networkSEXP, SEXP over_timesSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
-    Rcpp::traits::input_parameter< bool >::type over_times(over_timesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_training_half(network, over_times, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_shuffle_moments
-Rcpp::List cpp_shuffle_moments(SEXP cells, const Rcpp::NumericVector& positions, const std::vector<double>& scales, bool directed, bool held_out, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_shuffle_moments(SEXP cellsSEXP, SEXP positionsSEXP, SEXP scalesSEXP, SEXP directedSEXP, SEXP held_outSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type cells(cellsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type positions(positionsSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type scales(scalesSEXP);
-    Rcpp::traits::input_parameter< bool >::type directed(directedSEXP);
-    Rcpp::traits::input_parameter< bool >::type held_out(held_outSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_shuffle_moments(cells, positions, scales, directed, held_out, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_slice_scatter
-double cpp_slice_scatter(const std::vector<double>& positions, int slices);
-RcppExport SEXP _duase_cpp_slice_scatter(SEXP positionsSEXP, SEXP slicesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type positions(positionsSEXP);
-    Rcpp::traits::input_parameter< int >::type slices(slicesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_slice_scatter(positions, slices));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_bootstrap_scatter
-std::vector<double> cpp_bootstrap_scatter(const Rcpp::List& null, double first_seed, int count, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_bootstrap_scatter(SEXP nullSEXP, SEXP first_seedSEXP, SEXP countSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type null(nullSEXP);
-    Rcpp::traits::input_parameter< double >::type first_seed(first_seedSEXP);
-    Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_bootstrap_scatter(null, first_seed, count, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_has_leading_zeros
 bool cpp_has_leading_zeros(const std::string& path, char separator, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_has_leading_zeros(SEXP pathSEXP, SEXP separatorSEXP, SEXP runnerSEXP) {
@@ -562,6 +562,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_strength_departures", (DL_FUNC) &_duase_cpp_strength_departures, 5},
     {"_duase_cpp_decompose", (DL_FUNC) &_duase_cpp_decompose, 7},
     {"_duase_cpp_held_out_errors", (DL_FUNC) &_duase_cpp_held_out_errors, 4},
+    {"_duase_cpp_index_cells", (DL_FUNC) &_duase_cpp_index_cells, 3},
+    {"_duase_cpp_free_cells", (DL_FUNC) &_duase_cpp_free_cells, 1},
+    {"_duase_cpp_mean_of_groups", (DL_FUNC) &_duase_cpp_mean_of_groups, 2},
+    {"_duase_cpp_training_half", (DL_FUNC) &_duase_cpp_training_half, 3},
+    {"_duase_cpp_shuffle_moments", (DL_FUNC) &_duase_cpp_shuffle_moments, 6},
+    {"_duase_cpp_slice_scatter", (DL_FUNC) &_duase_cpp_slice_scatter, 2},
+    {"_duase_cpp_bootstrap_scatter", (DL_FUNC) &_duase_cpp_bootstrap_scatter, 4},
     {"_duase_cpp_fit_mixtures", (DL_FUNC) &_duase_cpp_fit_mixtures, 5},
     {"_duase_cpp_group_probabilities", (DL_FUNC) &_duase_cpp_group_probabilities, 5},
     {"_duase_cpp_check_network", (DL_FUNC) &_duase_cpp_check_network, 2},
@@ -581,13 +588,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_row_distances", (DL_FUNC) &_duase_cpp_row_distances, 3},
     {"_duase_cpp_sample_dot_product", (DL_FUNC) &_duase_cpp_sample_dot_product, 4},
     {"_duase_cpp_sample_blocks", (DL_FUNC) &_duase_cpp_sample_blocks, 6},
-    {"_duase_cpp_index_cells", (DL_FUNC) &_duase_cpp_index_cells, 3},
-    {"_duase_cpp_free_cells", (DL_FUNC) &_duase_cpp_free_cells, 1},
-    {"_duase_cpp_mean_of_groups", (DL_FUNC) &_duase_cpp_mean_of_groups, 2},
-    {"_duase_cpp_training_half", (DL_FUNC) &_duase_cpp_training_half, 3},
-    {"_duase_cpp_shuffle_moments", (DL_FUNC) &_duase_cpp_shuffle_moments, 6},
-    {"_duase_cpp_slice_scatter", (DL_FUNC) &_duase_cpp_slice_scatter, 2},
-    {"_duase_cpp_bootstrap_scatter", (DL_FUNC) &_duase_cpp_bootstrap_scatter, 4},
     {"_duase_cpp_has_leading_zeros", (DL_FUNC) &_duase_cpp_has_leading_zeros, 3},
     {"_duase_cpp_unusual_text", (DL_FUNC) &_duase_cpp_unusual_text, 1},
     {"_duase_cpp_caseless_hashes", (DL_FUNC) &_duase_cpp_caseless_hashes, 1},

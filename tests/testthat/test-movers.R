@@ -72,7 +72,7 @@ test_that("a date names its period, and a longer period the times that start in 
     "2023-01 to 2023-12 against 2022-01 to 2022-03, 2022-06, normalised"
   )
 
-  named <- function(wanted, times) times[match_times(wanted, times, "at")]
+  named <- function(wanted, times) times[match_times(wanted, plain_axis(times, "time"), "at")]
   weeks <- fit_by("week")$network$times
   expect_equal(named(as.Date("2023-03-19"), weeks), "2023-03-13")
   expect_equal(named("2023-03", weeks), paste0("2023-03-", c("06", 13, 20, 27)))

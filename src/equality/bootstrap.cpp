@@ -1,4 +1,4 @@
-#include "testing/bootstrap.h"
+#include "equality/bootstrap.h"
 
 #include "embedding/embed.h"
 

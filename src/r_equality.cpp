@@ -1,9 +1,9 @@
 #include "convert.h"
 #include "core/error.h"
+#include "equality/bootstrap.h"
+#include "equality/comparison.h"
+#include "equality/moments.h"
 #include "sampling/dot_product_model.h"
-#include "testing/bootstrap.h"
-#include "testing/comparison.h"
-#include "testing/moments.h"
 
 // One index serves every step of a test. Its memory is not R's, so cpp_free_cells() frees it early.
 // [[Rcpp::export(rng = false)]]

@@ -1,4 +1,4 @@
-#include "testing/comparison.h"
+#include "equality/comparison.h"
 
 #include <algorithm>
 #include <boost/sort/pdqsort/pdqsort.hpp>

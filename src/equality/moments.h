@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/executor.h"
-#include "testing/comparison.h"
+#include "equality/comparison.h"
 
 namespace duase {
 

@@ -1,4 +1,4 @@
-#include "testing/moments.h"
+#include "equality/moments.h"
 
 #include <algorithm>
 #include <cmath>
