@@ -18,13 +18,33 @@ as_multiplex.data.frame <- function(x, # nolint: object_name_linter.
   )
   events <- table_events(x, columns, check_by(by), date_order, bipartite)
   if (assumed) note_one_way(events$from, events$to)
+  if (is.null(by)) events$time <- restore_calendar(events$time, traits)
   network <- collect_network(
     place_nodes(events, nodes, bipartite),
     directed = directed, bipartite = bipartite, mirror = !directed, loops = check_flag(loops),
-    partial = events$time$partial | events$time$labels %in% traits$partial,
     node_data = node_attributes(nodes) %||% traits$node_data
   )
-  transform_weights(network, transform)
+  transform_weights(restore_transform(network, traits), transform)
+}
+
+# as.data.frame() of a network leaves `traits` on its table, which may have been edited since.
+restore_calendar <- function(time, traits) {
+  kept <- match(time$labels, traits$times)
+  time$partial <- time$labels %in% traits$partial
+  if (!anyNA(kept) && !is.unsorted(kept)) time$calendar <- keep_times(traits$calendar, kept)
+  time
+}
+
+restore_transform <- function(network, traits) {
+  if (!is.null(traits$transform)) {
+    is_same <- identical(weight_totals(network), traits$totals)
+    network$transform <- if (is_same) traits$transform else evident_transform(network)
+  }
+  network
+}
+
+weight_totals <- function(network) {
+  c(length(network$edges$from), sum(cell_weights(network)))
 }
 
 # `columns` holds the position in `x` of each role's column.
@@ -48,7 +68,7 @@ table_events <- function(x, columns, by, date_order, bipartite) {
     code_labels(distinct[c("from", "to")], "node")
   }
   events$layer <- coded(NULL, "1")
-  events$time <- c(coded(NULL, "1"), partial = FALSE)
+  events$time <- coded(NULL, "1")
   if ("layer" %in% roles) events$layer <- code_labels(distinct["layer"], "layer")$layer
   if ("time" %in% roles) events$time <- code_times(distinct$time, by, date_order)
   add_weights(events, lapply(columns$weight, weight_column, x = x), names(x)[columns$weight])

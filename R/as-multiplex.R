@@ -76,12 +76,16 @@ as_multiplex <- function(x, ...) {
 
 #' @rdname as_multiplex
 #' @export
-as_multiplex.duase_network <- function(x, ..., directed = NULL, loops = TRUE, transform = "none",
-                                       nodes = NULL, threads = getOption("duase.threads")) {
+as_multiplex.duase_network <- function(x, ..., by = NULL, directed = NULL, loops = TRUE,
+                                       transform = "none", nodes = NULL,
+                                       threads = getOption("duase.threads")) {
   local_threads(threads)
   check_dots_empty(...)
-  check_network_fields(x)
+  x <- check_network_fields(x)
+  transform <- check_choice(transform, transforms)
   directed <- check_directed(directed %||% x$directed, x$bipartite)
+  if (!is.null(by)) x <- regroup_times(x, check_by(by), transform)
+  old <- x
   mirror <- x$directed && !directed
   x$directed <- directed
   if (!check_flag(loops) || mirror || !is.null(nodes)) {
@@ -89,6 +93,7 @@ as_multiplex.duase_network <- function(x, ..., directed = NULL, loops = TRUE, tr
     events <- place_nodes(network_events(x), nodes, x$bipartite)
     x$node_data <- node_attributes(nodes) %||% x$node_data
     x <- rebuild_network(x, events, mirror = mirror, loops = loops)
+    if (mirror) x <- after_adding(x, old)
   }
   transform_weights(x, transform)
 }
@@ -98,23 +103,4 @@ check_directed <- function(directed, bipartite) {
     abort("A bipartite network runs from senders to receivers, so leave `directed` out.")
   }
   directed
-}
-
-transform_weights <- function(network, transform) {
-  transform <- check_choice(transform, c("none", "log1p", "binary"))
-  if (transform == "none") {
-    return(network)
-  }
-  weight <- if (transform == "log1p") cell_weights(network)
-  if (length(weight) > 0 && min(weight) <= -1) {
-    cell <- which.min(weight)
-    slice <- arrayInd(findInterval(cell - 1, network$edges$offsets), dim(network)[3:4])
-    abort(
-      "transform = \"log1p\" needs weights above -1, but ",
-      slice_name(network$layers[slice[1]], network$times[slice[2]]), " has ",
-      weight[cell], ". Put negative events in a layer of their own, with positive weights."
-    )
-  }
-  network$edges["weight"] <- list(if (!is.null(weight)) log1p(weight))
-  network
 }

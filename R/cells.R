@@ -15,6 +15,7 @@ recode <- function(column, labels, renamed = column$labels) {
 # `events` holds coded `from`, `to`, `layer` and `time`, and `weight`, which may be NULL. If they
 # come in runs of one slice each, `run_ends` may number the last event of each run, and then `layer`
 # and `time` have one code for each run.
+# `time` may bring its `calendar` and which times are `partial`.
 # `mirror` counts each event in both directions. `...` goes to new_network().
 collect_network <- function(events, ..., bipartite = FALSE, mirror = FALSE, loops = TRUE) {
   labels <- lapply(events[c("from", "to", "layer", "time")], `[[`, "labels")
@@ -26,18 +27,20 @@ collect_network <- function(events, ..., bipartite = FALSE, mirror = FALSE, loop
     task = "Building the network"
   )
   new_network(edges, labels$from, labels$layer, labels$time, ...,
-    receivers = if (bipartite) labels$to
+    receivers = if (bipartite) labels$to,
+    calendar = events$time$calendar, partial = events$time$partial
   )
 }
 
 # The cells of a network as coded events.
 network_events <- function(network) {
-  cells <- cells_per_slice(check_network(network))
+  network <- check_network(network)
+  cells <- cells_per_slice(network)
   list(
     from = coded(network$edges$from, network$senders),
     to = coded(network$edges$to, network$receivers),
     layer = coded(row(cells), network$layers),
-    time = coded(col(cells), network$times),
+    time = c(coded(col(cells), network$times), unclass(network)[c("calendar", "partial")]),
     run_ends = network$edges$offsets[-1],
     weight = network$edges$weight
   )
@@ -48,7 +51,7 @@ rebuild_network <- function(network, events, ...) {
   collect_network(
     events, ...,
     bipartite = network$bipartite, directed = network$directed, node_data = network$node_data,
-    partial = network$partial[match(events$time$labels, network$times)]
+    transform = upgrade_network(network)$transform
   )
 }
 

@@ -22,81 +22,78 @@ pick_slice <- function(wanted, axis) {
 # As match_labels(), but on a calendar a date names the period that it falls in, and a longer
 # period, such as a year, names all the times that start in it.
 match_times <- function(wanted, axis, arg) {
-  times <- axis$labels
+  if (inherits(wanted, "POSIXct")) wanted <- containing_times(wanted, axis)
   text <- if (!is.data.frame(wanted)) as_label(wanted)
-  calendar <- if (!all(text %in% times)) read_calendar(times)
-  if (!is.null(calendar)) {
+  calendar <- if (!all(text %in% axis$labels)) axis_calendar(axis)
+  if (isTRUE(calendar$dated)) {
+    clock <- to_clock(calendar$start, calendar$zone)
+    unit <- implied_unit(calendar)
     wanted <- unlist(lapply(text, function(label) {
-      found <- if (!label %in% times) times[overlapping(calendar, read_calendar(label))]
+      date <- if (!label %in% axis$labels) read_date(label)
+      found <- if (!is.null(date)) calendar$labels[same_period(clock, date$at, c(unit, date$unit))]
       if (length(found) > 0) found else label
     }))
   }
-  match_labels(wanted, times, "time", arg)
+  match_labels(wanted, axis$labels, "time", arg)
+}
+
+axis_calendar <- function(axis) {
+  axis$calendar %||% c(named_calendar(axis$labels), axis["labels"])
+}
+
+# The clock time `at` which a date that the user wrote starts, and its `unit`. NULL if it is none.
+read_date <- function(text) {
+  date <- read_time_names(text, dated = TRUE)
+  if (isTRUE(date$dated)) {
+    list(at = date$at, unit = date$unit %||% if (date$at %% seconds_per_day == 0) "day")
+  }
+}
+
+# Whether clock times agree in the longest of `units`.
+same_period <- function(a, b, units) {
+  if (length(units) == 0) {
+    return(a == b)
+  }
+  unit <- period_units[max(match(units, period_units))]
+  floor_clock(a, unit) == floor_clock(b, unit)
 }
 
 # A column of dates as the labels of the periods that they fall in. Anything else stays as it is.
+# Timestamps are read on their own clock.
 containing_times <- function(dates, axis) {
-  times <- axis$labels
-  calendar <- if (inherits(dates, c("Date", "POSIXct")) && !anyNA(dates)) read_calendar(times)
-  if (is.null(calendar$unit) || (calendar$unit == "hour" && inherits(dates, "Date"))) {
+  calendar <- if (inherits(dates, c("Date", "POSIXct")) && !anyNA(dates)) axis_calendar(axis)
+  unit <- if (isTRUE(calendar$dated)) implied_unit(calendar)
+  if (is.null(unit) || (unit == "hour" && inherits(dates, "Date"))) {
     return(dates)
   }
   map_distinct(dates, function(dates) {
-    number <- function(at) period_number(at, calendar$unit)
-    labels <- times[match(number(wall_clock(dates)), number(calendar$at))]
+    clock <- wall_clock(dates)
+    starts <- floor_clock(clock, unit)
+    # Only the instant tells the two readings of a repeated hour apart.
+    is_exact <- unit == "hour" && !is.null(calendar$zone) &&
+      identical(zone_of(dates), calendar$zone)
+    found <- if (is_exact) match(as.numeric(dates) - (clock - starts), calendar$start) else NA
+    on_clock <- match(starts, floor_clock(to_clock(calendar$start, calendar$zone), unit))
+    labels <- calendar$labels[pmax(found, on_clock, na.rm = TRUE)]
     replace(labels, is.na(labels), as_label(dates[is.na(labels)]))
   })
 }
 
-# The instants `at` which labels start, and the `unit` that they last, if any. NULL if not dates.
-read_calendar <- function(labels) {
-  dates <- tryCatch(parse_dates(labels, NULL, list()), duase_error = function(error) list(at = NA))
-  at <- dates$at
-  if (anyNA(at)) {
-    return(NULL)
-  }
-  # A week is labelled by its first day, so only a run of them can be told from days.
-  units <- c(if (length(at) > 1) "week", "day", if (length(at) > 1) "hour")
-  starts_each <- function(unit) all(period_start(period_number(at, unit), unit) == at)
-  list(at = at, unit = dates$unit %||% Find(starts_each, units))
-}
-
-# Which periods of `calendar` the `date` stands for: they agree on the longer of the two units.
-overlapping <- function(calendar, date) {
-  if (is.null(date)) {
-    return(FALSE)
-  }
-  units <- period_units[period_units %in% c(calendar$unit, date$unit)]
-  number <- function(at) if (length(units) == 0) at else period_number(at, units[length(units)])
-  number(calendar$at) == number(date$at)
-}
-
-# Which of `times` lie on the kept side of the "start" or "end" `bound`.
-within_bound <- function(times, bound, side) {
+# Which times of `axis` lie on the kept side of the "start" or "end" `bound`.
+within_bound <- function(axis, bound, side) {
   if (is.null(bound)) {
     return(TRUE)
   }
   if (length(bound) != 1 || is.na(bound)) abort("`", side, "` must be one time.")
   label <- as_label(bound)
-  scale <- if (!label %in% times) common_scale(times, label)
-  scale <- scale %||% list(at = seq_along(times), bound = match_labels(label, times, "time", side))
-  if (side == "start") {
-    return(scale$at >= scale$bound)
+  calendar <- axis$calendar
+  at <- to_clock(calendar$start, calendar$zone)
+  limit <- if (!label %in% axis$labels && !anyNA(at)) {
+    if (calendar$dated) read_date(label) else list(at = parse_numbers(label))
   }
-  if (is.null(scale$unit)) {
-    return(scale$at <= scale$bound)
+  if (is.null(limit) || is.na(limit$at)) {
+    at <- seq_along(at)
+    limit <- list(at = match_labels(label, axis$labels, "time", side))
   }
-  period_number(scale$at, scale$unit) <= period_number(scale$bound, scale$unit)
-}
-
-# Labels and a bound as numbers, or as instants with the `unit` of the bound; otherwise NULL.
-common_scale <- function(times, bound) {
-  if (all_match(number_pattern, c(times, bound))) {
-    return(list(at = as.numeric(times), bound = as.numeric(bound)))
-  }
-  calendar <- read_calendar(times)
-  date <- read_calendar(bound)
-  if (!is.null(calendar) && !is.null(date)) {
-    list(at = calendar$at, bound = date$at, unit = date$unit)
-  }
+  if (side == "start") at >= limit$at else at <= limit$at | same_period(at, limit$at, limit$unit)
 }

@@ -23,7 +23,7 @@ merge_layers <- function(x, into) {
   renamed <- replace(x$layers, match_labels(pairs$old, x$layers, "layer", "into"), pairs$new)
   events <- network_events(x)
   events$layer <- recode(events$layer, unique(c(pairs$new, renamed)), renamed)
-  rebuild_network(x, events)
+  after_adding(rebuild_network(x, events), x)
 }
 
 layer_pairs <- function(into, layers) {

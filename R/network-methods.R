@@ -57,11 +57,10 @@ print.duase_network <- function(x, ...) {
 }
 
 describe_network <- function(x) {
-  check_network_fields(x)
+  x <- check_network_fields(x)
   nodes <- counted(length(x$senders), if (x$bipartite) "sender" else "node")
   if (x$bipartite) nodes <- paste0(nodes, ", ", counted(length(x$receivers), "receiver"))
   kind <- if (x$bipartite) "A bipartite" else if (x$directed) "A directed" else "An undirected"
-  edges <- if (x$directed) length(x$edges$from) else sum(x$edges$from <= x$edges$to)
   weights <- x$edges$weight
   # range() would copy them.
   weights <- if (length(weights) > 0) as_label(signif(c(min(weights), max(weights)), 4))
@@ -71,7 +70,7 @@ describe_network <- function(x) {
   c(
     paste0(
       kind, " network: ", nodes, ", ", counted(length(x$layers), "layer"), ", ",
-      counted(length(x$times), "time"), ", ", counted(edges, "edge")
+      counted(length(x$times), "time"), ", ", counted(count_edges(x), "edge")
     ),
     line("Layers: ", if (!identical(x$layers, "1")) x$layers),
     line("Times:  ", if (!identical(x$times, "1")) times),
@@ -85,16 +84,17 @@ describe_network <- function(x) {
 #' @export
 as.data.frame.duase_network <- function(x, ...) {
   check_table_dots(...)
+  x <- check_network_fields(x)
   columns <- edge_columns(x)
   # Unlike assignment, structure() does not copy a column that the network shares.
   columns[1:4] <- Map(structure, columns[1:4], levels = dimnames(x), class = "factor")
   # What the rows cannot say, for as_multiplex() to read back.
   traits <- list(
     directed = if (!x$directed) FALSE, bipartite = if (x$bipartite) TRUE,
-    partial = x$times[x$partial], node_data = x$node_data
+    times = x$times, calendar = x$calendar, partial = x$times[x$partial], node_data = x$node_data
   )
-  traits <- traits[lengths(traits) > 0]
-  structure(list2DF(columns), network_traits = if (length(traits) > 0) traits)
+  if (x$transform != "none") traits <- c(traits, x["transform"], list(totals = weight_totals(x)))
+  structure(list2DF(columns), network_traits = traits[lengths(traits) > 0])
 }
 
 # The `from`, `to`, `layer` and `time` of each edge, as positions, and its `weight`.

@@ -1,35 +1,40 @@
-network_format_version <- 1L
+network_format_version <- 2L
 
 # `edges` holds the nonzero cells of every slice, as `NetworkView` in src/network/network.h
 # describes: `offsets`, `from`, `to`, and `weight`, which is NULL when every weight is 1.
 # Slice (layer k, time t) is number k + K (t - 1). Labels are character vectors.
 # `partial` marks the times that the record covers only in part, and `truth` holds what a
-# simulated network was drawn from.
+# simulated network was drawn from. See calendar.R and transform.R for the fields of those names.
 new_network <- function(edges, senders, layers, times, directed = TRUE, receivers = NULL,
-                        partial = logical(length(times)), node_data = NULL, truth = NULL) {
+                        partial = NULL, node_data = NULL, truth = NULL, calendar = NULL,
+                        transform = "none") {
   structure(
     list(
       edges = edges, senders = senders, receivers = receivers %||% senders, layers = layers,
-      times = times, directed = directed, bipartite = !is.null(receivers), partial = partial,
-      node_data = node_data, truth = truth, format_version = network_format_version
+      times = times, directed = directed, bipartite = !is.null(receivers),
+      partial = partial %||% logical(length(times)), calendar = calendar %||% named_calendar(times),
+      transform = transform, node_data = node_data, truth = truth,
+      format_version = network_format_version
     ),
     class = c("duase_network", "duase_result")
   )
 }
 
 # For R code that is about to index with a network's edges; C++ functions check for themselves.
+# Both checks return the network in today's format.
 check_network <- function(network) {
-  run_core(cpp_check_network, check_network_fields(network), task = "Checking the network")
+  network <- check_network_fields(network)
+  run_core(cpp_check_network, network, task = "Checking the network")
   network
 }
 
 # All but the edges, at no cost.
 check_network_fields <- function(network) {
-  if (isTRUE(network$format_version > network_format_version)) {
-    abort("This network was saved by a newer version of duase. Update the package to use it.")
-  }
+  network <- upgrade_network(network)
+  count <- length(network$times)
   is_whole <- rlang::is_bool(network$directed) && rlang::is_bool(network$bipartite) &&
-    rlang::is_logical(network$partial, length(network$times))
+    rlang::is_logical(network$partial, count) && is_whole_calendar(network$calendar, count) &&
+    rlang::is_string(network$transform, c(transforms, "unknown"))
   # The core has the words for a damaged network, and refuses an empty list with them.
   if (!is_whole) run_core(cpp_check_network, list())
   network
@@ -43,6 +48,12 @@ cells_per_slice <- function(network) {
 # Which times are partial or wholly empty.
 gap_times <- function(network) {
   network$partial | colSums(cells_per_slice(network)) == 0
+}
+
+# An undirected edge counts once.
+count_edges <- function(network) {
+  edges <- network$edges
+  if (network$directed) length(edges$from) else sum(edges$from <= edges$to)
 }
 
 cell_weights <- function(network) {

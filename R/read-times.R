@@ -1,17 +1,35 @@
-# What the distinct values of a time column mean: `at`, numbers or (if `calendar`) instants, and
-# `unit` if they are whole months, quarters or years. Plain labels have `labels` alone.
+# What the distinct values of a time column mean: `at`, numbers or (if `dated`) instants, their
+# `zone` if they have one, and `unit` if they are whole months, quarters or years. Plain labels
+# have `labels` alone.
 # `dated` says that dates are expected, which makes 2023 a year and 20231007 a day.
 read_times <- function(distinct, date_order = NULL, dated = FALSE) {
   if (!is.null(date_order)) check_choice(date_order, c("dmy", "mdy", "ymd"))
   values <- distinct$values
-  calendar <- inherits(values, c("Date", "POSIXt"))
-  if (calendar || (is.numeric(values) && !is.object(values) && !dated)) {
-    at <- as.double(values)
-    refuse_values(distinct, !is.finite(at), "no time", "Fill it in or remove the row.")
-    if (calendar) at <- wall_clock(values)
-    return(list(at = at, calendar = calendar))
+  is_date <- inherits(values, c("Date", "POSIXt"))
+  if (!is_date && (!is.numeric(values) || is.object(values) || dated)) {
+    return(read_text_times(distinct, date_order, dated))
   }
-  read_text_times(distinct, date_order, dated)
+  at <- as.double(values)
+  refuse_values(distinct, !is.finite(at), "no time", "Fill it in or remove the row.")
+  zone <- zone_of(values)
+  if (is_date) {
+    if (is.null(zone)) at <- wall_clock(values)
+    outside <- is.na(at) | at < date_limits[1] | at >= date_limits[2]
+    refuse_values(distinct, outside, "a date outside the years 1 to 9998", "Correct or remove it.")
+  }
+  list(at = at, dated = is_date, zone = zone)
+}
+
+date_limits <- as.numeric(as.POSIXct(c("0001-01-01", "9999-01-01"), "UTC"))
+
+# As read_times(), for names that need not be times at all: NULL unless all are.
+read_time_names <- function(names, dated = FALSE, date_order = NULL) {
+  if (length(names) == 0 || !all_match("[0-9]", names)) {
+    return(NULL)
+  }
+  distinct <- list(values = names, rows = seq_along(names), codes = seq_along(names), name = "")
+  times <- tryCatch(read_times(distinct, date_order, dated), duase_error = function(error) NULL)
+  if (!is.null(times$at)) times
 }
 
 read_text_times <- function(distinct, date_order, dated) {
@@ -19,7 +37,7 @@ read_text_times <- function(distinct, date_order, dated) {
   text <- trimws(labels, whitespace = "[\\h\\v]")
   numbers <- parse_numbers(text)
   if (!anyNA(numbers) && !spells_dates(text, dated)) {
-    return(list(at = numbers, calendar = FALSE))
+    return(list(at = numbers, dated = FALSE))
   }
   times <- parse_dates(text, date_order, distinct)
   unread <- is.na(times$at)
@@ -113,7 +131,7 @@ parse_dates <- function(text, date_order, distinct) {
   at <- periods$at[each]
   clocked <- days != text
   if (any(clocked)) at[clocked] <- at[clocked] + parse_clocks(text[clocked])
-  list(at = at, calendar = TRUE, unit = if (!identical(usual, "day")) usual)
+  list(at = at, dated = TRUE, unit = if (!identical(usual, "day")) usual)
 }
 
 # Whole years, quarters and months.
@@ -140,7 +158,8 @@ parse_periods <- function(text) {
     part <- if (unit == "year") 1 else month_number(fields[, "part"])
     number <- as.numeric(fields[, "year"]) * 12 / period_months[[unit]] + part - 1
     found <- !is.na(number) & part %in% 1:12
-    at[found] <- period_start(number[found], unit)
+    if (!any(found)) next
+    at[found] <- add_periods(0, number[found] - 1970 * 12 / period_months[[unit]], unit)
     units[found] <- unit
   }
   list(at = at, unit = units)
@@ -243,7 +262,8 @@ as_dates <- function(text, name, date_order, dated = FALSE) {
   if (is.character(text)) distinct$values <- read_iso_dates(distinct$values)
   times <- read_times(distinct, date_order, dated)
   at <- times$at %||% times$labels
-  if (isTRUE(times$calendar)) {
+  if (isTRUE(times$dated)) {
+    at <- to_clock(at, times$zone)
     at <- if (all(at %% seconds_per_day == 0)) .Date(at / seconds_per_day) else .POSIXct(at, "UTC")
   }
   spread_values(at, distinct$codes)

@@ -26,10 +26,11 @@
 subset.duase_network <- function(x, nodes = NULL, layers = NULL, times = NULL, start = NULL,
                                  end = NULL, ...) {
   check_dots_empty(...)
-  check_network(x)
+  x <- check_network(x)
   layers <- chosen_labels(layers, x$layers, "layer")
-  kept <- seq_along(x$times) %in% chosen_slices(times, axis_of(x, "time"), "times") &
-    within_bound(x$times, start, "start") & within_bound(x$times, end, "end")
+  axis <- axis_of(x, "time")
+  kept <- seq_along(x$times) %in% chosen_slices(times, axis, "times") &
+    within_bound(axis, start, "start") & within_bound(axis, end, "end")
   if (!any(kept)) {
     abort("No time is left. The times run from ", x$times[1], " to ", utils::tail(x$times, 1), ".")
   }
@@ -51,6 +52,7 @@ subset.duase_network <- function(x, nodes = NULL, layers = NULL, times = NULL, s
 # It reads only the edges that it keeps, so it can be called for every slice or pair.
 keep_slices <- function(network, layers = seq_along(network$layers),
                         times = seq_along(network$times)) {
+  network <- upgrade_network(network)
   edges <- network$edges
   slices <- as.integer(layers + length(network$layers) * rep(times - 1, each = length(layers)))
   is_whole <- identical(slices, seq_len(length(edges$offsets) - 1))
@@ -58,7 +60,8 @@ keep_slices <- function(network, layers = seq_along(network$layers),
   new_network(
     edges, network$senders, network$layers[layers], network$times[times], network$directed,
     receivers = if (network$bipartite) network$receivers,
-    partial = network$partial[times], node_data = network$node_data
+    partial = network$partial[times], node_data = network$node_data,
+    calendar = keep_times(network$calendar, times), transform = network$transform
   )
 }
 
