@@ -50,8 +50,8 @@ even_spacing <- function(at, times) {
     return(list(step = times$unit))
   }
   # As numbers, 202312 and 202401 would lie 89 steps apart.
-  dates <- if (!times$dated && all(at >= 190001 & at < 21e6)) read_time_names(as_label(at), TRUE)
-  if (isTRUE(dates$dated)) {
+  dates <- if (at[1] > 1e5) dates_in_numbers(list(start = at, dated = times$dated))
+  if (!is.null(dates)) {
     return(even_spacing(dates$at, dates))
   }
   lengths <- NULL
@@ -66,6 +66,14 @@ even_spacing <- function(at, times) {
     place = round((at - at[1]) / step, 6) + 1,
     step = if (step %in% lengths) names(lengths)[lengths == step]
   )
+}
+
+# As read_times(), if a calendar's numbers spell dates, as 2011 and 202312 do. Otherwise NULL.
+dates_in_numbers <- function(calendar) {
+  at <- calendar$start
+  could_be <- !calendar$dated && is.null(calendar$unit) && isTRUE(all(at >= 1000 & at < 3e7))
+  dates <- if (could_be) read_time_names(as_label(at), dated = TRUE)
+  if (isTRUE(dates$dated)) dates
 }
 
 # The lower median, which is one of the values.

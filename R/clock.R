@@ -6,6 +6,11 @@ period_seconds <- c(hour = 3600, day = seconds_per_day, week = 7 * seconds_per_d
 period_months <- c(month = 1, quarter = 3, year = 12)
 period_units <- c(names(period_seconds), names(period_months))
 
+# Where TZ is unset, lubridate asks the system for its zone as it loads, which warns in containers.
+.onLoad <- function(libname, pkgname) {
+  withr::with_envvar(c(TZ = "UTC"), loadNamespace("lubridate"))
+}
+
 # In seconds. A numeric `unit` is its own length.
 usual_length <- function(unit) {
   lengths <- c(period_seconds, period_months * 365.25 / 12 * seconds_per_day)

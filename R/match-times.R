@@ -37,8 +37,11 @@ match_times <- function(wanted, axis, arg) {
   match_labels(wanted, axis$labels, "time", arg)
 }
 
+# For matching dates, so numbers such as 2011 are read as years.
 axis_calendar <- function(axis) {
-  axis$calendar %||% c(named_calendar(axis$labels), axis["labels"])
+  calendar <- axis$calendar %||% c(named_calendar(axis$labels), axis["labels"])
+  dates <- dates_in_numbers(calendar)
+  if (is.null(dates)) calendar else c(ungrouped_calendar(dates$at, dates), calendar["labels"])
 }
 
 # The clock time `at` which a date that the user wrote starts, and its `unit`. NULL if it is none.
@@ -86,7 +89,7 @@ within_bound <- function(axis, bound, side) {
   }
   if (length(bound) != 1 || is.na(bound)) abort("`", side, "` must be one time.")
   label <- as_label(bound)
-  calendar <- axis$calendar
+  calendar <- if (is.na(parse_numbers(label))) axis_calendar(axis) else axis$calendar
   at <- to_clock(calendar$start, calendar$zone)
   limit <- if (!label %in% axis$labels && !anyNA(at)) {
     if (calendar$dated) read_date(label) else list(at = parse_numbers(label))

@@ -99,8 +99,8 @@ bin_bounds <- function(limits, width) {
 # The instants that bound the periods. An hour that the clocks skip is no period, and one that they
 # repeat is two.
 period_bounds <- function(limits, unit, zone) {
-  first <- floor_clock(to_clock(limits[1], zone), unit)
-  clock <- add_periods(first, -1:(ceiling(diff(limits) / usual_length(unit)) + 3), unit)
+  ends <- floor_clock(to_clock(limits, zone), unit)
+  clock <- add_periods(ends[1], -1:(round(diff(ends) / usual_length(unit)) + 3), unit)
   bounds <- c(to_instants(clock, zone), if (unit == "hour") to_instants(clock, zone, "post"))
   bounds <- sort(unique(bounds))
   ends <- findInterval(limits, bounds)

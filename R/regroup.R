@@ -13,7 +13,7 @@ regroup_times <- function(network, by, transform = "none") {
     )
   }
   times <- c(list(at = if (!anyNA(old$start)) old$start), old[c("dated", "zone", "unit")])
-  if (is.character(by) && !old$dated) times <- read_time_names(network$times, TRUE) %||% times
+  if (is.character(by)) times <- dates_in_numbers(old) %||% times
   periods <- code_periods(list(values = network$times), times, by)
   if (!is.null(old$unit)) periods <- merge_periods(periods, network)
   events <- network_events(network)

@@ -42,6 +42,7 @@ as_multiplex(x, ...)
 \method{as_multiplex}{duase_network}(
   x,
   ...,
+  by = NULL,
   directed = NULL,
   loops = TRUE,
   transform = "none",
