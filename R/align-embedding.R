@@ -83,6 +83,7 @@ align_embedding <- function(x, target, threads = getOption("duase.threads")) {
 
 # The `sides` of an argument as arrays, and its `kind`: "matrix", "fit" or "raw".
 alignment_end <- function(x, arg) {
+  if (inherits(x, "duase_fit")) x <- check_fit(x, arg)
   if (inherits(x, "duase_network")) x <- true_positions(x)
   if (!is.list(x) || is.data.frame(x)) {
     x <- check_array(x, 2, "matrix, a fit, or a list of `left` and `right` positions", arg)

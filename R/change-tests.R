@@ -19,7 +19,7 @@ change_p_values <- function(model, starts, series, give_up = 1) {
   }
   hopeless <- function(freedom) any(p_values(freedom) > give_up)
 
-  coordinates <- prod(dim(series$positions)[1:2])
+  coordinates <- prod(length(series$rows$nodes), ncol(series$rows$values))
   if (hopeless(coordinates) || hopeless(freedom <- pmin(model$freedom(starts), coordinates))) {
     return(rep(1, length(starts)))
   }

@@ -32,14 +32,13 @@
 changed_layers <- function(fit, at, before = NULL, normalise = FALSE,
                            threads = getOption("duase.threads")) {
   local_threads(threads)
+  fit <- check_plain_fit(check_fit(fit), "changed_layers()")
   series <- slice_series(fit, "time", normalise)
-  if (!is_plain_fit(fit)) {
-    abort("changed_layers() needs a fit of the network itself: duase() with its default options.")
-  }
   comparison <- compare_slices(series, at, before)
   parts <- function(weights) {
     run_core(
-      cpp_layer_parts, fit$network, fit$left, fit$values, weights * series$scales,
+      cpp_layer_parts, fit$network, stored_rows(fit, "left"), inverse_values(fit$values),
+      weights * series$scales,
       task = "Comparing layers"
     )
   }
@@ -47,8 +46,8 @@ changed_layers <- function(fit, at, before = NULL, normalise = FALSE,
   level <- parts((comparison$at + comparison$before) / 2)
   shares <- function(x) x / if (sum(x) > rounding_share^2 * sum(level)) sum(x) else Inf
   table <- data.frame(
-    layer = fit$network$layers, distance = sqrt(change / nrow(fit$right)), share = shares(change),
-    baseline = shares(level)
+    layer = fit$network$layers, distance = sqrt(change / length(series$rows$nodes)),
+    share = shares(change), baseline = shares(level)
   )
   structure(
     table[order(-change), ],

@@ -65,21 +65,33 @@ check_dimensions <- function(d, network, settings, arg = deparse(substitute(d)))
 }
 
 # Finds `count` singular values, and positions in `keep` dimensions. `keep` may be a function that
-# chooses them from the values and the residual norms.
+# chooses them from the values and the residual norms. `left` and `right` are as in new_fit().
 decompose_network <- function(network, settings, count, keep, max_iterations = 100000L) {
   if (settings$augment && network$bipartite) {
     abort("`augment = TRUE` needs a diagonal, which a bipartite network does not have.")
   }
-  size <- unfolded_size(network, settings$unfolding)
-  # The solver's basis spans only rows or columns that have an edge.
-  basis <- min(size, length(network$edges$from)) * (3 * count + 20)
-  positions <- sum(size) * (1 + if (is.function(keep)) count else keep)
-  check_memory(8 * (basis + positions), paste("An embedding in", counted(count, "dimension")))
+  # A function may keep nothing, so what it keeps is counted once it has chosen.
+  guarded <- function(d) {
+    check_embedding_memory(network, settings, count, d)
+    d
+  }
+  guarded(if (is.function(keep)) 0 else keep)
   run_core(
-    cpp_decompose, network, settings, count, keep, side_labels(network, settings$unfolding),
-    max_iterations,
+    cpp_decompose, network, settings, count,
+    if (is.function(keep)) function(...) guarded(keep(...)) else keep, max_iterations,
     task = "Embedding"
   )
+}
+
+check_embedding_memory <- function(network, settings, count, kept) {
+  edges <- length(network$edges$from)
+  rows <- unfolded_size(network, settings$unfolding)
+  # Only the rows and columns that have an edge take room, but in the omnibus matrix all have one.
+  if (settings$method != "omnibus" && !settings$augment) rows <- pmin(rows, edges)
+  operator <- edges * if (is.null(network$edges$weight)) 4 else 12
+  # The solver's basis is on the short side. Each row also has an id and a place in a few panels.
+  doubles <- min(rows) * (3 * count + 20) + sum(rows) * (4 + kept)
+  check_memory(operator + 8 * doubles, paste("An embedding in", counted(count, "dimension")))
 }
 
 # As decompose_network(), in the number of dimensions that the values suggest, or in none. The
@@ -105,7 +117,7 @@ embed_network <- function(network, d, settings) {
     count <- check_dimensions(d, network, settings)
     parts <- decompose_network(network, settings, count, count)
   }
-  kept <- seq_len(dim(parts$left)[2])
+  kept <- seq_len(ncol(parts$left$values))
   signature <- if (length(parts$signs) > 0 && !network$bipartite) {
     signs <- parts$signs[kept]
     c(positive = sum(signs > 0, na.rm = TRUE), negative = sum(signs < 0, na.rm = TRUE))

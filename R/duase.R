@@ -44,6 +44,9 @@
 #' * `signature`: for one undirected graph, how many of the eigenvalues are positive and negative;
 #' * `network`: the network that was embedded;
 #' * `selection`: how `d` was chosen, if it was not given.
+#'
+#' Only the positions of nodes with an edge in a slice are stored, in `rows`. `left` and `right` are
+#' made each time that they are asked for, and [positions()] makes any part of them.
 #' @references Baum, M., Sanna Passino, F. and Gandy, A. (2024). Doubly unfolded adjacency spectral
 #'   embedding of dynamic multiplex graphs. \doi{10.48550/arXiv.2410.09810}
 #' @seealso [iso_mirror()] and [change_points()] for what to do with a fit.

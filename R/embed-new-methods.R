@@ -21,7 +21,10 @@ as.data.frame.duase_positions <- function(x, row.names = NULL, # nolint: object_
                                           optional = FALSE, ...) {
   check_table_dots(...)
   sides <- c("sender", "receiver")[lengths(x[c("left", "right")]) > 0]
-  do.call(rbind, lapply(sides, function(side) as.data.frame(positions_as_fit(x), side = side)))
+  fit <- positions_as_fit(x)
+  table <- as.data.frame(fit, side = if (length(sides) == 2) "both" else sides, empty = TRUE)
+  table$value <- c(x$left, x$right)
+  table
 }
 
 #' @export
@@ -40,5 +43,6 @@ positions_as_fit <- function(x) {
   offsets <- numeric(length(layers) * length(times) + 1)
   edges <- list(offsets = offsets, from = integer(), to = integer())
   network <- new_network(edges, rownames(left), layers, times, receivers = rownames(right))
-  new_fit(left, right, rep(1, ncol(left)), network, embedding_settings())
+  placed <- function(positions) array_as_rows(replace(positions, is.na(positions), 0))
+  new_fit(placed(left), placed(right), rep(1, ncol(left)), network, embedding_settings())
 }

@@ -15,10 +15,10 @@
 #'   nodes are not used.
 #'
 #' @param fit A fit of [duase()], [uase()] or [ase()] to the adjacency matrices themselves.
-#' @param x A network, or anything that [as_multiplex()] takes. Give it the same `by` and
-#'   `transform` as the fitted network had. A data frame is read as undirected or bipartite when the
-#'   fitted network is, and its dates are grouped as the fit's times are, if those are consecutive
-#'   hours, days, weeks, months, quarters or years.
+#' @param x A network, or anything that [as_multiplex()] takes. Its events are treated as the fitted
+#'   network's were: grouped into the same kind of period, on the same clock, and given the same
+#'   `transform` unless they have it already. A data frame is read as undirected or bipartite when
+#'   the fitted network is.
 #' @param absent What it means when a node, layer or time of the fit is not in `x`: that it has no
 #'   edges (`"empty"`), as in an event log, or that it was `"unobserved"`. Positions are then least
 #'   squares fits to the observed cells, and unobserved nodes are `NA`.
@@ -37,7 +37,7 @@
 #' head(latest$right[, , "4"])
 #' @export
 embed_new <- function(fit, x, absent = "empty") {
-  check_predictive_fit(check_fit(fit), "embed_new()")
+  fit <- check_plain_fit(check_fit(fit), "embed_new()")
   absent <- check_choice(absent, c("empty", "unobserved"))
   old <- fit$network
   new <- as_network_like(x, old)
@@ -54,56 +54,18 @@ embed_new <- function(fit, x, absent = "empty") {
   }
   unfolding <- unfold(new)
   left <- if (sides[["left"]]) {
-    place(unfolding, fit$right, new$receivers, new$times, old$senders, new$senders, new$layers)
+    place(
+      unfolding, stored_rows(fit, "right"), new$receivers, new$times, old$senders, new$senders,
+      new$layers
+    )
   }
   right <- if (sides[["right"]]) {
     place(
-      Matrix::t(unfolding), fit$left, new$senders, new$layers, old$receivers, new$receivers,
-      new$times
+      Matrix::t(unfolding), stored_rows(fit, "left"), new$senders, new$layers, old$receivers,
+      new$receivers, new$times
     )
   }
   structure(list(left = left, right = right), class = c("duase_positions", "duase_result"))
-}
-
-as_network_like <- function(x, old) {
-  new <- if (is.data.frame(x)) {
-    by <- if (has_column(x, "time")) grouping_like(x[[find_column("time", "time", x)]], old$times)
-    as_multiplex(x, by = by, directed = old$directed, bipartite = old$bipartite)
-  } else {
-    as_multiplex(x)
-  }
-  # One unlabelled layer can only be the fit's one layer.
-  if (length(old$layers) == 1 && identical(new$layers, "1")) new$layers <- old$layers
-  new
-}
-
-# The `by` that groups a column of dates, or of shorter periods, as the fit's `times` are, or NULL.
-grouping_like <- function(column, times) {
-  first <- as_label(column[1])
-  by <- period_of_labels(times)
-  if (is.null(by) || is.na(first)) {
-    return(NULL)
-  }
-  is_day <- day_fields(sub(clock_pattern, "", first, perl = TRUE))[1] != ""
-  if (is_day || isTRUE(match(read_calendar(first)$unit, period_units) < match(by, period_units))) by
-}
-
-# The `by` that gives these labels to consecutive periods, or NULL.
-period_of_labels <- function(labels) {
-  first <- labels[[1]]
-  if (grepl("^[0-9]{4}-Q[1-4]$", first)) {
-    first <- sprintf("%s-%02d", substr(first, 1, 4), 3 * as.integer(substr(first, 7, 7)))
-  }
-  in_full <- paste0(first, substring("0000-01-01 00:00", nchar(first) + 1))
-  if (!grepl("^[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9]{2}:00$", in_full)) {
-    return(NULL)
-  }
-  start <- as.numeric(as.POSIXct(in_full, "UTC", format = "%Y-%m-%d %H:%M"))
-  gives_labels <- function(by) {
-    numbers <- period_number(start, by) + seq_along(labels) - 1
-    identical(format_instants(period_start(numbers, by), by), labels)
-  }
-  if (!is.na(start)) Find(gives_labels, period_units)
 }
 
 # Receivers are placed against the fit's layers, and senders against its times.
@@ -138,16 +100,17 @@ placeable_sides <- function(new, old, absent) {
 
 # Regresses each row of `unfolding`, whose columns are partners within strata, on the anchors.
 project_onto <- function(unfolding, anchors, partners, strata, values, absent) {
-  known <- match(partners, rownames(anchors))
+  known <- match(partners, anchors$nodes)
   if (all(is.na(known))) {
     abort(
       "`x` shares no node with the fit on the side that places it. It has ", quoted(partners),
-      ", and the fit has ", quoted(rownames(anchors)), "."
+      ", and the fit has ", quoted(anchors$nodes), "."
     )
   }
-  design <- stack_slices(anchors[known, , strata, drop = FALSE])
-  design[is.na(design)] <- 0
-  products <- as.matrix(unfolding %*% design)
+  anchors <- keep_row_slices(anchors, match(strata, anchors$slices))
+  columns <- match(anchors$node, known) + length(partners) * (row_slices(anchors) - 1)
+  design <- anchors$values[!is.na(columns), , drop = FALSE]
+  products <- as.matrix(unfolding[, columns[!is.na(columns)], drop = FALSE] %*% design)
   if (absent == "empty") {
     return(sweep(products, 2, inverse_values(values), "*"))
   }

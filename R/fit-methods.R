@@ -2,6 +2,8 @@
 #'
 #' @param x A fit, as [duase()] returns.
 #' @param side A string: `"both"`, `"sender"` (the left positions) or `"receiver"` (the right).
+#' @param empty `TRUE` or `FALSE`: whether to list a node in the slices where it has no edges, and
+#'   so lies at the origin. `NULL` does so unless that makes over 10 million rows, and then says so.
 #' @param row.names,optional Ignored.
 #' @param ... Must be empty.
 #' @return `as.data.frame()` and `tidy()` give one row for each coordinate: `node`, `side`, `layer`,
@@ -16,55 +18,78 @@
 #' glance(fit)
 #' @export
 as.data.frame.duase_fit <- function(x, row.names = NULL, # nolint: object_name_linter.
-                                    optional = FALSE, ..., side = "both") {
+                                    optional = FALSE, ..., side = "both", empty = NULL) {
   check_table_dots(...)
-  check_fit(x)
+  x <- check_fit(x)
   side <- check_choice(side, c("both", "sender", "receiver"))
-  sides <- if (side == "both") c("sender", "receiver") else side
-  blocks <- do.call(Map, c(c, lapply(sides, side_blocks, fit = x)))
-  # Each column is written once, as the table can be far larger than the fit.
-  sizes <- lengths(blocks$nodes)
-  columns <- lapply(blocks[c("side", "layer", "time", "dimension")], rep.int, sizes)
-  values <- unlist(x[c(sender = "left", receiver = "right")[sides]], use.names = FALSE)
-  table <- list2DF(c(list(node = unlist(blocks$nodes)), columns, list(value = values)))
-  if (is.null(x$network$node_data)) table else with_block_data(table, blocks, x$network)
+  sides <- c(sender = "left", receiver = "right")[if (side == "both") 1:2 else side]
+  rows <- lapply(sides, stored_rows, fit = x)
+  if (keeps_empty_rows(rows, empty)) rows <- lapply(rows, with_empty_rows)
+  check_memory(96 * sum(lengths(lapply(rows, `[[`, "values"))), "The table of this fit")
+  tables <- unname(Map(side_table, rows, names(rows), list(x)))
+  list2DF(if (length(tables) == 1) tables[[1]] else Map(c, tables[[1]], tables[[2]]))
 }
 
-# with_node_data(), but nodes are looked up once for each side and not once for each row.
-with_block_data <- function(table, blocks, network) {
-  sizes <- lengths(blocks$nodes)
-  first <- !duplicated(blocks$side)
-  starts <- cumsum(sizes) - sizes + 1
-  once <- with_node_data(table[sequence(sizes[first], starts[first]), ], network)
-  rows <- sequence(sizes, c(1, sizes[1] + 1)[cumsum(first)])
-  list2DF(c(table, lapply(once[-seq_along(table)], `[`, rows)))
+# A longer table takes over half a gigabyte.
+most_table_rows <- 1e7
+
+keeps_empty_rows <- function(sides, empty) {
+  count <- function(size) sum(vapply(sides, size, 0)) * ncol(sides[[1]]$values)
+  whole <- count(function(rows) prod(lengths(rows[c("nodes", "slices")])))
+  if (is.null(empty)) {
+    empty <- whole <= most_table_rows || whole == count(function(rows) length(rows$node))
+    if (!empty) {
+      inform(
+        "Nodes are left out where they have no edges, and so lie at the origin. ",
+        "`empty = TRUE` gives all ", counted(whole, "row"), "."
+      )
+    }
+  }
+  if (check_flag(empty)) check_memory(96 * whole, "The table of this fit")
+  empty
 }
 
-# What describes each column of each slice of one side.
-side_blocks <- function(side, fit) {
-  positions <- if (side == "sender") fit$left else fit$right
-  size <- dim(positions)
+with_empty_rows <- function(rows) {
+  count <- length(rows$nodes)
+  values <- matrix(0, count * length(rows$slices), ncol(rows$values))
+  values[rows$node + count * (row_slices(rows) - 1), ] <- rows$values
+  rows$values <- values
+  rows$node <- rep.int(seq_len(count), length(rows$slices))
+  rows$offsets <- count * (seq_along(rows$offsets) - 1)
+  rows
+}
+
+# The columns for one side, by slice, then dimension, then node.
+side_table <- function(rows, side, fit) {
   network <- fit$network
+  count <- length(rows$slices)
+  d <- ncol(rows$values)
   slices <- list(layer = NA_character_, time = NA_character_)
   if (fit$settings$unfolding == "double") {
-    slices[[if (side == "sender") "layer" else "time"]] <- dimnames(positions)[[3]]
-  } else if (size[3] > 1) {
+    slices[[if (side == "sender") "layer" else "time"]] <- rows$slices
+  } else if (count > 1) {
     slices <- list(layer = network$layers, time = rep(network$times, each = length(network$layers)))
   }
-  count <- size[2] * size[3]
-  by_slice <- function(labels) rep(rep_len(labels, size[3]), each = size[2])
-  list(
-    nodes = rep(list(rownames(positions)), count), side = rep(side, count),
-    layer = by_slice(slices$layer), time = by_slice(slices$time),
-    dimension = rep_len(seq_len(size[2]), count)
+  by_slice <- function(labels) rep.int(rep_len(labels, count), d * diff(rows$offsets))
+  row <- rows_in(rows, rep(seq_len(count), each = d))
+  dimension <- rep.int(rep.int(seq_len(d), count), rep(diff(rows$offsets), each = d))
+  node <- rows$node[row]
+  table <- list(
+    node = rows$nodes[node], side = rep.int(side, length(row)), layer = by_slice(slices$layer),
+    time = by_slice(slices$time), dimension = dimension,
+    value = rows$values[row + nrow(rows$values) * (dimension - 1)]
   )
+  # Nodes are looked up once, and not once for each row.
+  once <- with_node_data(c(list(node = rows$nodes), lapply(table[-1], `[`, 0)), network)
+  c(table, lapply(once[-seq_along(table)], `[`, node))
 }
 
 #' @rdname as.data.frame.duase_fit
 #' @export
 glance.duase_fit <- function(x, ...) {
   check_dots_empty(...)
-  network <- check_fit(x)$network
+  x <- check_fit(x)
+  network <- x$network
   weights <- network$edges$weight
   top <- x$values[1]
   total <- if (is.null(weights)) length(network$edges$from) / top^2 else sum((weights / top)^2)
@@ -78,7 +103,7 @@ glance.duase_fit <- function(x, ...) {
 
 #' @export
 print.duase_fit <- function(x, ...) {
-  check_fit(x)
+  x <- check_fit(x)
   cat(
     paste(fit_title(x), "in", counted(length(x$values), "dimension")),
     describe_network(x$network)[1],

@@ -1,56 +1,125 @@
-fit_format_version <- 1L
+fit_format_version <- 2L
 
+# `left` and `right` are the `offsets`, `node` and `values` of stored_rows().
 # `settings` records how the network was embedded: `method` ("duase", "omnibus" or "mase"),
 # `unfolding`, `laplacian`, `augment` and `tol`. `selection` is how d was chosen, if it was.
 new_fit <- function(left, right, values, network, settings, signature = NULL, selection = NULL) {
   structure(
     list(
-      left = left, right = right, values = values, signature = signature, network = network,
-      settings = settings, selection = selection, format_version = fit_format_version
+      rows = list(left = left, right = right), values = values, signature = signature,
+      network = network, settings = settings, selection = selection,
+      format_version = fit_format_version
     ),
     class = c("duase_fit", "duase_result")
   )
 }
 
+# Returns the fit in today's format, which is the one to go on with.
 check_fit <- function(fit, arg = deparse(substitute(fit))) {
+  force(arg)
   if (!inherits(fit, "duase_fit")) {
     abort("`", arg, "` must be a fit, as duase() returns.")
   }
-  if (isTRUE(fit$format_version > fit_format_version)) {
+  if (is_number(fit$format_version) && fit$format_version > fit_format_version) {
     abort("This fit was saved by a newer version of duase. Update the package to use it.")
   }
-  if (!is_whole_fit(fit)) {
-    abort("The fields of `", arg, "` were edited or cut short. Embed the network again.")
+  if (!has_whole_fields(fit)) refuse_edited_fit(arg)
+  fit <- upgrade_fit(fit)
+  fit$network <- check_network_fields(fit$network)
+  for (side in c("left", "right")) {
+    rows <- if (is.list(fit$rows) && is.list(fit$rows[[side]])) stored_rows(fit, side)
+    if (!identical(ncol(rows$values), length(fit$values))) refuse_edited_fit(arg)
+    if (!run_core(cpp_check_rows, rows, task = "Checking the fit")) {
+      abort("The fit's positions must all be finite.")
+    }
   }
-  check_network_fields(fit$network)
-  do.call(embedding_settings, fit$settings)
   fit
 }
 
-is_whole_fit <- function(fit) {
-  unfolding <- fit$settings$unfolding
-  if (!inherits(fit$network, "duase_network") || !rlang::is_string(unfolding)) {
-    return(FALSE)
+refuse_edited_fit <- function(arg) {
+  abort("The fields of `", arg, "` were edited or cut short. Embed the network again.")
+}
+
+# All but the positions and the network's own fields.
+has_whole_fields <- function(fit) {
+  values <- fit$values
+  inherits(fit$network, "duase_network") && has_whole_settings(fit$settings) &&
+    is.double(values) && length(values) > 0 && all(is.finite(values) & values >= 0)
+}
+
+has_whole_settings <- function(settings) {
+  is.list(settings) && identical(names(settings), names(formals(embedding_settings))) &&
+    rlang::is_string(settings$unfolding, c("double", "long", "wide", "omnibus")) &&
+    is.list(do.call(embedding_settings, settings))
+}
+
+# Format 1 held `left` and `right` as whole arrays.
+upgrade_fit <- function(fit) {
+  if (!identical(fit$format_version, 1L)) {
+    return(fit)
   }
-  has_shape <- function(positions, labels) {
-    size <- replace(lengths(labels), 2, length(fit$values))
-    is.double(positions) && identical(dim(positions), size)
+  fields <- unclass(fit)
+  fields$network <- check_network(fields$network)
+  sides <- c(left = "left", right = "right")
+  rows <- lapply(sides, function(side) fitted_rows(fields[[side]], fields, side))
+  fields[sides] <- NULL
+  fields$format_version <- fit_format_version
+  structure(c(list(rows = rows), fields), class = class(fit))
+}
+
+# The rows to store for a whole array. One that has an edge is kept even if it is zero.
+fitted_rows <- function(positions, fit, side) {
+  network <- fit$network
+  is_left <- side == "left"
+  size <- lengths(side_labels(network, fit$settings$unfolding)[[2 - is_left]])[-2]
+  if (!is.numeric(positions) || !identical(dim(positions)[-2], size)) {
+    abort(
+      "A fit's `", side, "` must be an array of ", counted(size[1], "node"), " x d x ",
+      counted(size[2], "slice"), ". This one was edited or cut short."
+    )
   }
-  is.double(fit$values) && length(fit$values) > 0 && all(is.finite(fit$values)) &&
-    all(mapply(has_shape, list(fit$left, fit$right), side_labels(fit$network, unfolding)))
+  if (fit$settings$unfolding != "double") {
+    return(array_as_rows(positions))
+  }
+  cells <- cells_per_slice(network)
+  slice <- rep.int(if (is_left) row(cells) else col(cells), cells)
+  array_as_rows(positions, network$edges[[if (is_left) "from" else "to"]] + size[1] * (slice - 1))
 }
 
 # Whether the fit is the SVD of the double unfolding itself, which the model's theory is about.
 is_plain_fit <- function(fit) {
-  settings <- fit$settings
-  settings$method == "duase" && settings$unfolding == "double" &&
-    !settings$laplacian && !settings$augment
+  is_double_unfolding(fit) && !fit$settings$laplacian && !fit$settings$augment
 }
 
-# The nodes x d x slices array that varies `over` "time" or "layer", with dimnames.
-slice_positions <- function(fit, over) {
+is_double_unfolding <- function(fit) {
+  fit$settings$method == "duase" && fit$settings$unfolding == "double"
+}
+
+# Refuses a fit made with any setting but the defaults and those `allowed`. `what` needs it.
+check_plain_fit <- function(fit, what, allowed = character()) {
+  settings <- fit$settings
+  departures <- c(
+    method = switch(settings$method, omnibus = "omnibus()", mase = "multiple_ase()"),
+    unfolding = if (settings$unfolding != "double") {
+      paste0("`unfolding = \"", settings$unfolding, "\"`")
+    },
+    laplacian = if (settings$laplacian) "`laplacian = TRUE`",
+    augment = if (settings$augment) "`augment = TRUE`"
+  )
+  refused <- departures[!names(departures) %in% allowed]
+  if (length(refused) > 0) {
+    abort(
+      what, " cannot use a fit made with ", refused[[1]],
+      ". Embed the network again, with the default settings of duase()."
+    )
+  }
+  fit
+}
+
+# The side, "left" or "right", whose positions vary `over` "time" or "layer".
+slice_side <- function(fit, over) {
   if (fit$settings$unfolding == "double") {
-    return(if (over == "time") fit$right else fit$left)
+    return(if (over == "time") "right" else "left")
   }
   other <- setdiff(c("layer", "time"), over)
   if (length(fit$network[[paste0(other, "s")]]) > 1) {
@@ -59,15 +128,19 @@ slice_positions <- function(fit, over) {
       "there is one ", other, ". Pick one with subset() before embedding, or use duase()."
     )
   }
-  positions_by_slice(fit)
+  side_by_slice(fit)
 }
 
 # For any unfolding but the double one, the side with a block for each layer and time.
-positions_by_slice <- function(fit) {
-  if (fit$settings$unfolding == "long") fit$left else fit$right
+side_by_slice <- function(fit) {
+  if (fit$settings$unfolding == "long") "left" else "right"
 }
 
-# Which slices of slice_positions() are gaps.
+slice_positions <- function(fit, over) {
+  positions(fit, over)
+}
+
+# Which slices of slice_rows() are gaps.
 slice_gaps <- function(fit, over) {
   if (over == "time") gap_times(fit$network) else rowSums(cells_per_slice(fit$network)) == 0
 }

@@ -38,6 +38,7 @@
 movers <- function(fit, at, before = NULL, side = NULL, over = "time", normalise = FALSE,
                    threads = getOption("duase.threads")) {
   local_threads(threads)
+  fit <- check_fit(fit)
   series <- slice_series(fit, over, normalise)
   hint <- other_slices_hint(fit, series$over)
   if (!is.null(hint)) abort(hint)
@@ -54,7 +55,7 @@ movers <- function(fit, at, before = NULL, side = NULL, over = "time", normalise
   activity <- pmin((sqrt(rowSums(now^2)) - sqrt(rowSums(then^2)))^2, squared)
   total <- if (sum(squared) > rounding_share^2 * sum(now^2)) sum(squared) else Inf
   table <- data.frame(
-    node = rownames(series$positions), distance = sqrt(squared), share = squared / total,
+    node = series$rows$nodes, distance = sqrt(squared), share = squared / total,
     activity = activity / total, direction = (squared - activity) / total
   )
   table <- with_node_data(table, fit$network)[order(-squared), ]
@@ -66,7 +67,7 @@ movers <- function(fit, at, before = NULL, side = NULL, over = "time", normalise
 }
 
 reversed_fit <- function(fit) {
-  check_double_unfolding(fit, "The other `side`")
+  check_plain_fit(fit, "The other `side`", allowed = c("laplacian", "augment"))
   network <- t(fit$network)
   d <- min(length(fit$values), unfolded_size(network, "double"))
   embed_network(network, d, fit$settings)

@@ -34,7 +34,8 @@ multiple_ase <- function(x, d = NULL, tol = 1e-8, threads = getOption("duase.thr
   d <- check_dimensions(d %||% selection$d, keep_slices(network, 1, 1), settings, arg = "d")
   if (length(graphs) == 0) abort("The network has no edges, so there is nothing to embed.")
   labels <- side_labels(network, "wide")
-  check_memory(40 * d * prod(lengths(labels[[2]][-2])), "This embedding")
+  receivers <- which(tabulate(network$edges$to, length(network$receivers)) > 0 | augment)
+  check_memory(16 * d * prod(length(receivers), length(occupied)), "This embedding")
 
   own <- lapply(graphs, function(graph) {
     lapply(singular_vectors(graph, d, settings)[c("left", "right")], vectors_as_cells)
@@ -45,34 +46,38 @@ multiple_ase <- function(x, d = NULL, tol = 1e-8, threads = getOption("duase.thr
 
   scores <- array(0, c(d, d, length(labels[[2]][[3]])), list(NULL, NULL, labels[[2]][[3]]))
   scores[, , occupied] <- vapply(graphs, function(graph) {
-    as.vector(crossprod(left$right, as.matrix(snapshot(graph) %*% right$right)))
+    as.vector(crossprod(left$vectors, as.matrix(snapshot(graph) %*% right$vectors)))
   }, numeric(d^2))
-  by_slice <- right$right %*% matrix(aperm(scores, c(2, 1, 3)), d)
+  # V R' has a row for every node that receives anywhere, in every slice that has an edge.
+  by_slice <- vapply(seq_len(d), function(axis) {
+    right$vectors[receivers, , drop = FALSE] %*% matrix(scores[axis, , occupied], d)
+  }, numeric(length(receivers) * length(occupied)))
+  dim(by_slice) <- c(length(by_slice) / d, d)
+  counts <- length(receivers) * as.double(cells_per_slice(network) > 0)
   fit <- new_fit(
-    array(left$right, c(dim(left$right), 1), labels[[1]]),
-    array(by_slice, c(dim(right$right), dim(scores)[3]), labels[[2]]),
+    array_as_rows(array(left$vectors, c(dim(left$vectors), 1))),
+    list(offsets = cumsum(c(0, counts)), node = rep(receivers, length(occupied)), values = by_slice),
     left$values, network, settings,
     selection = selection
   )
-  fit$basis <- list(left = left$right, right = right$right)
+  fit$basis <- list(left = left$vectors, right = right$vectors)
   fit$scores <- scores
   fit
 }
 
-# U and V as matrices. The vectors of zero values are zero.
+# U and V as stored rows. The vectors of zero values are zero.
 singular_vectors <- function(network, d, settings) {
   parts <- decompose_network(network, settings, d, d)
-  scales <- ifelse(parts$values > 0, 1 / sqrt(parts$values), 0)
-  unscaled <- function(positions) {
-    matrix(positions * rep(scales, each = nrow(positions)), ncol = d)
+  for (side in c("left", "right")) {
+    parts[[side]]$values <- scale_columns(parts[[side]]$values, sqrt(inverse_values(parts$values)))
   }
-  list(values = parts$values, left = unscaled(parts$left), right = unscaled(parts$right))
+  parts
 }
 
 # The edges of a graph from dimensions to nodes.
-vectors_as_cells <- function(vectors) {
-  cells <- which(vectors != 0, arr.ind = TRUE, useNames = FALSE)
-  list(from = cells[, 2], to = cells[, 1], weight = vectors[cells])
+vectors_as_cells <- function(rows) {
+  cells <- which(rows$values != 0, arr.ind = TRUE, useNames = FALSE)
+  list(from = cells[, 2], to = rows$node[cells[, 1]], weight = rows$values[cells])
 }
 
 # Each slice's vectors are a layer of a bipartite network, whose right vectors are the subspace.
@@ -84,6 +89,7 @@ common_subspace <- function(cells, nodes, d, tol) {
     receivers = nodes
   )
   subspace <- singular_vectors(bound, d, embedding_settings(tol = tol))
-  rownames(subspace$right) <- nodes
-  subspace
+  vectors <- matrix(0, length(nodes), d, dimnames = list(nodes, NULL))
+  vectors[subspace$right$node, ] <- subspace$right$values
+  list(values = subspace$values, vectors = vectors)
 }

@@ -26,7 +26,7 @@ position_layers <- function(points, view) {
 
 # The `values` to colour the points by, with their `scale` and `title`; NULL for one colour.
 point_colours <- function(colour, fit, view, shown) {
-  nodes <- rownames(view$positions)
+  nodes <- view$rows$nodes
   title <- if (rlang::is_string(colour)) colour else "Group"
   if (is.null(colour) && view$paths) {
     colour <- factor(nodes, nodes[view$nodes])
@@ -36,7 +36,7 @@ point_colours <- function(colour, fit, view, shown) {
   if (is.null(colour)) {
     return(NULL)
   }
-  values <- values_at(colour, dimnames(view$positions), shown)
+  values <- values_at(colour, view$rows, shown)
   is_measure <- is.numeric(values) &&
     (length(unique(values)) > most_categories || any(values != round(values), na.rm = TRUE))
   if (is_measure) {
@@ -73,12 +73,12 @@ colour_source <- function(colour, fit, view) {
   }
   if (is.null(colour) && !is.null(network$truth$blocks) && fit$settings$unfolding == "double") {
     groups <- true_groups(network)[[if (view$over == "time") "right" else "left"]]
-    if (identical(dim(groups), dim(view$positions)[-2])) colour <- groups
+    if (all(dim(groups) == lengths(view$rows[c("nodes", "slices")]))) colour <- groups
   }
   colour
 }
 
-values_at <- function(values, labels, shown) {
+values_at <- function(values, rows, shown) {
   index <- function(names, count, wanted, what) {
     if (is.null(names) && count == length(wanted)) {
       return(seq_len(count))
@@ -94,11 +94,11 @@ values_at <- function(values, labels, shown) {
   }
   if (!is.atomic(values)) abort("`colour` must be a name, a vector, a matrix or clusters.")
   if (!is.matrix(values)) {
-    return(unname(values[index(names(values), length(values), labels[[1]], "node")[shown$node]]))
+    return(unname(values[index(names(values), length(values), rows$nodes, "node")[shown$node]]))
   }
   values[cbind(
-    index(rownames(values), nrow(values), labels[[1]], "node")[shown$node],
-    index(colnames(values), ncol(values), labels[[3]], "slice")[shown$slice]
+    index(rownames(values), nrow(values), rows$nodes, "node")[shown$node],
+    index(colnames(values), ncol(values), rows$slices, "slice")[shown$slice]
   )]
 }
 
@@ -127,6 +127,9 @@ truth_layer <- function(fit, view, shown) {
     abort("`truth = TRUE` needs a simulated network, fitted with the default settings of duase().")
   }
   truth <- align_embedding(fit$network, fit)[[if (view$over == "time") "right" else "left"]]
+  truth <- do.call(cbind, lapply(view$dimensions, function(axis) {
+    truth[cbind(shown$node, axis, shown$slice)]
+  }))
   marks <- unique(cbind(shown["panel"], signif(view_coordinates(view, truth, shown), 6)))
   ggplot2::geom_point(data = marks, shape = 4, size = if (nrow(marks) > 200) 0.8 else 2.5)
 }
@@ -143,8 +146,7 @@ ellipse_layer <- function(fit, view, points, ellipses, level) {
   }
   nodes <- unique(points$node)
   slices <- unique(points$slice)
-  labels <- dimnames(view$positions)
-  covariances <- vcov(fit, view$over, nodes = labels[[1]][nodes], at = labels[[3]][slices])
+  covariances <- vcov(fit, view$over, view$rows$nodes[nodes], view$rows$slices[slices])
   entry <- function(row, column) {
     covariances[cbind(row, column, match(points$node, nodes), match(points$slice, slices))]
   }
@@ -173,7 +175,7 @@ ellipse_outlines <- function(points, radius, xx, xy, yy) {
 }
 
 outlier_labels <- function(points, view, count) {
-  nodes <- rownames(view$positions)
+  nodes <- view$rows$nodes
   numbered <- identical(nodes, default_labels(length(nodes)))
   count <- count %||% if (numbered) 0 else if (length(view$slices) > 9) 1 else 3
   check_count(count, min = 0, arg = "label")
@@ -186,7 +188,7 @@ outlier_labels <- function(points, view, count) {
 path_end_labels <- function(points, view) {
   if (length(view$dimensions) == 2 && length(view$slices) > 1 && length(view$nodes) <= 6) {
     ends <- points[points$slice %in% view$slices[c(1, length(view$slices))], ]
-    text_layer(ends, dimnames(view$positions)[[3]][ends$slice], points)
+    text_layer(ends, view$rows$slices[ends$slice], points)
   }
 }
 

@@ -43,13 +43,13 @@ autoplot.duase_fit <- function(object, over = NULL, at = NULL, dimensions = NULL
                                nodes = NULL, paths = !is.null(nodes), ellipses = FALSE,
                                level = 0.95, truth = FALSE, label = NULL, max_nodes = 2000, ...) {
   check_dots_empty(...)
-  check_fit(object)
+  object <- check_fit(object)
   view <- fit_view(object, over, at, dimensions, nodes, check_flag(paths))
   if (!rlang::is_bool(ellipses)) {
-    ellipses <- chosen_labels(ellipses, rownames(view$positions), "node")
+    ellipses <- chosen_labels(ellipses, view$rows$nodes, "node")
   }
   shown <- shown_positions(view, check_count(max_nodes), kept = if (!is.logical(ellipses)) ellipses)
-  points <- cbind(shown, view_coordinates(view, view$positions, shown))
+  points <- cbind(shown, view_coordinates(view, shown_coordinates(view, shown), shown))
   colouring <- point_colours(colour, object, view, shown)
   points$colour <- colouring$values
 
@@ -67,13 +67,13 @@ autoplot.duase_fit <- function(object, over = NULL, at = NULL, dimensions = NULL
 most_panels <- 20
 most_ellipses <- 12
 
-# What is to be drawn, checked, with nodes and slices as indices into `positions`.
+# What is to be drawn, checked, with nodes and slices as indices into the labels of `rows`.
 fit_view <- function(fit, over, at, dimensions, nodes, paths) {
   over <- if (is.null(over)) usual_panels(fit) else check_choice(over, c("time", "layer"))
-  positions <- if (over == "slice") positions_by_slice(fit) else slice_positions(fit, over)
+  rows <- stored_rows(fit, if (over == "slice") side_by_slice(fit) else slice_side(fit, over))
   if (paths && is.null(nodes)) abort("Choose whose paths to draw with `nodes`.")
   axis <- if (over == "slice") {
-    plain_axis(dimnames(positions)[[3]], over)
+    plain_axis(rows$slices, over)
   } else {
     axis_of(fit$network, over)
   }
@@ -87,9 +87,9 @@ fit_view <- function(fit, over, at, dimensions, nodes, paths) {
     role = if (fit$settings$unfolding == "double" && fit$network$directed) {
       paste0(" as ", described_side(fit, over), "s")
     },
-    over = over, positions = positions, slices = slices, paths = paths,
-    nodes = chosen_labels(nodes, rownames(positions), "node"), picked = !is.null(nodes),
-    dimensions = check_plot_dimensions(dimensions, ncol(positions))
+    over = over, rows = rows, slices = slices, paths = paths,
+    nodes = chosen_labels(nodes, rows$nodes, "node"), picked = !is.null(nodes),
+    dimensions = check_plot_dimensions(dimensions, length(fit$values))
   )
 }
 
@@ -122,15 +122,15 @@ shown_positions <- function(view, max_nodes, kept) {
     if (view$picked) {
       return(view$nodes)
     }
-    block <- matrix(view$positions[, , slice], nrow(view$positions))
-    active <- which(rowSums(block != 0) > 0)
+    stored <- rows_in(view$rows, slice)
+    active <- stored[rowSums(view$rows$values[stored, , drop = FALSE] != 0) > 0]
     if (length(active) > max_nodes) {
       thinned <<- max_nodes
-      reach <- rowSums(block[active, view$dimensions, drop = FALSE]^2)
+      reach <- rowSums(view$rows$values[active, view$dimensions, drop = FALSE]^2)
       far <- order(-reach)[seq_len(ceiling(max_nodes / 10))]
       active <- c(active[far], evenly_spaced(active[-far], max_nodes - length(far)))
     }
-    sort(union(active, kept))
+    sort(union(view$rows$node[active], kept))
   })
   slice <- rep(view$slices, lengths(nodes))
   if (length(slice) == 0) abort("No node has an edge in these ", view$over, "s. Change `at`.")
@@ -138,16 +138,20 @@ shown_positions <- function(view, max_nodes, kept) {
   structure(shown, thinned = thinned)
 }
 
-view_coordinates <- function(view, positions, shown) {
-  along <- function(dimension) positions[cbind(shown$node, dimension, shown$slice)]
+shown_coordinates <- function(view, shown) {
+  row_coordinates(view$rows, find_rows(view$rows, shown$node, shown$slice), view$dimensions)
+}
+
+# `coordinates` has a column for each dimension drawn.
+view_coordinates <- function(view, coordinates, shown) {
   if (length(view$dimensions) == 2) {
-    return(data.frame(x = along(view$dimensions[1]), y = along(view$dimensions[2])))
+    return(data.frame(x = coordinates[, 1], y = coordinates[, 2]))
   }
-  data.frame(x = if (view$paths) shown$slice else shown$node, y = along(view$dimensions))
+  data.frame(x = if (view$paths) shown$slice else shown$node, y = coordinates[, 1])
 }
 
 view_layout <- function(view) {
-  labels <- dimnames(view$positions)[[3]]
+  labels <- view$rows$slices
   if (view$paths) {
     return(if (length(view$dimensions) == 1) slice_axis(short_labels(labels)))
   }
@@ -166,7 +170,7 @@ view_layout <- function(view) {
 
 view_labels <- function(view, shown, legend, level, truth) {
   axes <- paste("Dimension", view$dimensions)
-  slices <- dim(view$positions)[3]
+  slices <- length(view$rows$slices)
   thinned <- attr(shown, "thinned")
   notes <- c(
     if (length(view$slices) < slices) {

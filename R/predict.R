@@ -27,7 +27,7 @@
 #' @export
 predict.duase_fit <- function(object, newdata, clip = FALSE, ...) {
   check_dots_empty(...)
-  check_predictive_fit(object, "predict()")
+  object <- check_plain_fit(check_fit(object), "predict()")
   if (missing(newdata) || !is.data.frame(newdata) || !all(c("from", "to") %in% names(newdata))) {
     abort("`newdata` must be a data frame with columns `from`, `to`, `layer` and `time`.")
   }
@@ -37,19 +37,26 @@ predict.duase_fit <- function(object, newdata, clip = FALSE, ...) {
   layer <- match_slices(newdata, axis_of(network, "layer"))
   time <- match_slices(newdata, axis_of(network, "time"))
 
-  products <- function(from, to) {
-    total <- numeric(length(from))
-    for (axis in seq_along(object$values)) {
-      total <- total + object$left[cbind(from, axis, layer)] * object$right[cbind(to, axis, time)]
-    }
-    total
-  }
+  products <- function(from, to) cell_products(object, from, to, layer, time)
   if (nrow(newdata) == 0) {
     return(numeric())
   }
   values <- products(from, to)
   if (!network$directed) values <- (values + products(to, from)) / 2
   if (check_flag(clip)) clip_to_edges(values, network) else values
+}
+
+# The dot product of the two positions of each cell.
+cell_products <- function(fit, from, to, layer, time) {
+  left <- stored_rows(fit, "left")
+  right <- stored_rows(fit, "right")
+  from <- find_rows(left, from, layer)
+  to <- find_rows(right, to, time)
+  total <- numeric(length(from))
+  for (axis in seq_along(fit$values)) {
+    total <- total + left$values[from, axis] * right$values[to, axis]
+  }
+  replace(total, is.na(from) | is.na(to), 0)
 }
 
 max_fitted_cells <- 1e8
@@ -59,7 +66,7 @@ max_fitted_cells <- 1e8
 fitted.duase_fit <- function(object, layer = NULL, time = NULL, from = NULL, to = NULL,
                              clip = FALSE, ...) {
   check_dots_empty(...)
-  check_predictive_fit(object, "fitted()")
+  object <- check_plain_fit(check_fit(object), "fitted()")
   network <- object$network
   layer <- pick_slice(layer, axis_of(network, "layer"))
   time <- pick_slice(time, axis_of(network, "time"))
@@ -73,20 +80,17 @@ fitted.duase_fit <- function(object, layer = NULL, time = NULL, from = NULL, to 
     )
   }
 
-  left <- function(nodes) stack_slices(object$left[nodes, , layer, drop = FALSE])
-  right <- function(nodes) stack_slices(object$right[nodes, , time, drop = FALSE])
+  in_slice <- function(rows, slice) {
+    function(nodes) row_coordinates(rows, find_rows(rows, nodes, slice))
+  }
+  left <- in_slice(stored_rows(object, "left"), layer)
+  right <- in_slice(stored_rows(object, "right"), time)
   # A tuned BLAS rounds by the product's shape, so a cell would depend on which others were chosen.
   withr::local_options(matprod = "internal")
   values <- tcrossprod(left(from), right(to))
   if (!network$directed) values <- (values + tcrossprod(right(from), left(to))) / 2
   dimnames(values) <- list(network$senders[from], network$receivers[to])
   if (check_flag(clip)) clip_to_edges(values, network) else values
-}
-
-check_predictive_fit <- function(fit, caller) {
-  if (!is_plain_fit(fit)) {
-    abort(caller, " needs a fit of the edges themselves. Use duase() with its default settings.")
-  }
 }
 
 # As match_labels(), but the only layer or time need not be named.

@@ -44,6 +44,7 @@
 slice_distances <- function(fit, over = "time", norm = "spectral", normalise = FALSE,
                             debias = FALSE, threads = getOption("duase.threads")) {
   local_threads(threads)
+  fit <- check_fit(fit)
   series <- slice_series(fit, over, normalise)
   norm <- check_choice(norm, c("spectral", "frobenius", "two_to_infinity", "trace"))
   basis <- if (norm == "trace") isotropic_basis(fit, series$over)
@@ -70,7 +71,7 @@ compare_pairs <- function(series, norm, basis, noise = NULL) {
     )
   }
   run_core(
-    cpp_slice_distances, series$positions, norm, series$scales, as.double(basis), as.double(noise),
+    cpp_slice_distances, series$rows, norm, series$scales, as.double(basis), as.double(noise),
     task = "Comparing slices"
   )
 }
@@ -89,17 +90,11 @@ normalised_note <- function(x) {
   if (isTRUE(attr(x, "normalised"))) ", normalised"
 }
 
-check_double_unfolding <- function(fit, what) {
-  if (fit$settings$method != "duase" || fit$settings$unfolding != "double") {
-    abort(what, " needs a fit from duase() with its default `unfolding`.")
-  }
-}
-
 # With X = U D^(1/2) on the other side, Y D^(1/2) / sqrt(rows of X) pairs with an isotropic X.
 isotropic_basis <- function(fit, over) {
-  check_double_unfolding(fit, "The trace norm")
-  anchors <- dim(if (over == "time") fit$left else fit$right)
-  diag(sqrt(fit$values / prod(anchors[-2])), length(fit$values))
+  check_plain_fit(fit, "The trace norm", allowed = c("laplacian", "augment"))
+  anchors <- unfolded_size(fit$network, "double")[[if (over == "time") 1 else 2]]
+  diag(sqrt(fit$values / anchors), length(fit$values))
 }
 
 # Each slice's mean covariance, in the coordinates in which the slices are compared.

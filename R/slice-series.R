@@ -1,12 +1,12 @@
 # The slices of a fit, with the factor by which each is scaled before they are compared.
 slice_series <- function(fit, over, normalise) {
-  check_fit(fit)
+  fit <- check_fit(fit)
   over <- check_choice(over, c("time", "layer"))
-  positions <- slice_positions(fit, over)
+  rows <- slice_rows(fit, over)
   gaps <- slice_gaps(fit, over)
-  labels <- dimnames(positions)[[3]]
+  labels <- rows$slices
   series <- list(
-    positions = positions, labels = labels, gaps = gaps, over = over,
+    rows = rows, labels = labels, gaps = gaps, over = over,
     axis = axis_of(fit$network, over), scales = rep(1, length(labels)),
     normalised = check_flag(normalise)
   )
@@ -23,12 +23,12 @@ rounding_share <- 1e-7
 # The root mean square length of each slice's scaled positions.
 series_sizes <- function(series) {
   series$scales *
-    run_core(cpp_slice_sizes, series$positions, task = "Sizing slices")
+    run_core(cpp_slice_sizes, series$rows, task = "Sizing slices")
 }
 
 # The nodes x d matrix that is the weighted sum of the scaled slices.
 combine_slices <- function(series, weights) {
-  run_core(cpp_combine_slices, series$positions, weights * series$scales, task = "Combining slices")
+  run_core(cpp_combine_slices, series$rows, weights * series$scales, task = "Combining slices")
 }
 
 # What to say if there is one time and several layers, or the reverse. Otherwise NULL.

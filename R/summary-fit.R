@@ -32,7 +32,8 @@
 #' @export
 summary.duase_fit <- function(object, ...) {
   check_dots_empty(...)
-  check_network(check_fit(object)$network)
+  object <- check_fit(object)
+  check_network(object$network)
   dimensions <- dimension_owners(object)
   findings <- rbind(
     finding(character(), character(), character()),
@@ -56,12 +57,13 @@ dimension_owners <- function(fit) {
     shares <- sums[, dimension] / max(sum(sums[, dimension]), .Machine$double.xmin)
     list(name = rownames(sums)[which.max(shares)], share = max(shares))
   }
-  squares <- function(positions) {
-    sums <- run_core(cpp_position_squares, positions, task = "Summarising")
-    Map(`rownames<-`, sums, dimnames(positions)[-2])
+  squares <- function(side) {
+    rows <- stored_rows(fit, side)
+    sums <- run_core(cpp_position_squares, rows, task = "Summarising")
+    Map(`rownames<-`, sums, rows[c("nodes", "slices")])
   }
-  sent <- squares(fit$left)
-  received <- squares(fit$right)
+  sent <- squares("left")
+  received <- squares("right")
   owners <- lapply(seq_along(fit$values), function(dimension) {
     sender <- owner(sent$nodes, dimension)
     receiver <- owner(received$nodes, dimension)
@@ -87,12 +89,11 @@ loop_shares <- function(fit) {
   node <- network$edges$from[loops]
   slice <- arrayInd(findInterval(loops - 1, network$edges$offsets), dim(cells_per_slice(network)))
   weight <- network$edges$weight[loops] %||% 1
-  parts <- vapply(seq_along(fit$values), function(dimension) {
-    dimension <- rep(dimension, length(loops))
-    sent <- fit$left[cbind(node, dimension, slice[, 1])]
-    sum(weight * sent * fit$right[cbind(node, dimension, slice[, 2])])
-  }, 0)
-  ifelse(fit$values > 0, parts / fit$values^2, 0)
+  ends <- Map(function(side, slice) {
+    rows <- stored_rows(fit, side)
+    row_coordinates(rows, find_rows(rows, node, slice))
+  }, c("left", "right"), list(slice[, 1], slice[, 2]))
+  colSums(weight * ends$left * ends$right) * inverse_values(fit$values)^2
 }
 
 in_dimensions <- function(dimensions) {
@@ -107,7 +108,8 @@ owner_findings <- function(dimensions, fit) {
     listed(paste0(owners, " (", vapply(by_owner, in_dimensions, ""), ")"), 4)
   }
   looped <- which(dimensions$loop_share > 0.25)
-  several_layers <- dim(fit$left)[3] > 1 && !anyNA(match(dimensions$layer, fit$network$layers))
+  several_layers <- length(stored_rows(fit, "left")$slices) > 1 &&
+    all(dimensions$layer %in% fit$network$layers)
   rbind(
     if (any(dimensions$node_share > 0.5)) {
       finding(
@@ -152,7 +154,7 @@ volume_finding <- function(fit, over) {
   series <- slice_series(fit, over, FALSE)
   kept <- evenly_spaced(which(!gaps), most_checked_slices)
   if (length(kept) < length(gaps)) {
-    series$positions <- series$positions[, , kept, drop = FALSE]
+    series$rows <- keep_row_slices(series$rows, kept)
     series[c("labels", "scales")] <- lapply(series[c("labels", "scales")], `[`, kept)
   }
   distances <- as.vector(series_distances(series, "frobenius"))

@@ -40,13 +40,14 @@
 trajectories <- function(fit, over = "time", normalise = FALSE,
                          threads = getOption("duase.threads")) {
   local_threads(threads)
+  fit <- check_fit(fit)
   series <- slice_series(fit, over, normalise)
   note_lone_slice(fit, series$over)
   basis <- isotropic_basis(fit, series$over)
   members <- shaping_slices(series$gaps)
   # The sum over pairs of slices is proportional to the sum of deviations from their mean.
   deviations <- function(cpp_function, ...) {
-    run_core(cpp_function, series$positions, series$scales, members, ..., task = "Finding modes")
+    run_core(cpp_function, series$rows, series$scales, members, ..., task = "Finding modes")
   }
 
   spread <- eigen(basis %*% deviations(cpp_deviation_scatter) %*% basis, symmetric = TRUE)
@@ -67,7 +68,7 @@ trajectories <- function(fit, over = "time", normalise = FALSE,
       share = stats::setNames(proportion(colSums(nodes)), names),
       modes = structure(modes, dimnames = list(NULL, names)),
       nodes = array(
-        apply(nodes, 2, proportion), dim(nodes), list(rownames(series$positions), names)
+        apply(nodes, 2, proportion), dim(nodes), list(series$rows$nodes, names)
       ),
       distances = distances, mode_distances = stats::setNames(mode_distances, names),
       gaps = !seq_along(series$labels) %in% members, over = series$over

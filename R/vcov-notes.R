@@ -49,10 +49,10 @@ deciding_leverage <- 0.25
 
 noise_note <- function(noisy, fit) {
   weights <- inverse_values(fit$values)
-  tops <- vapply(list(fit$left, fit$right), function(positions) {
-    leverages <- Reduce(`+`, lapply(noisy, function(axis) positions[, axis, ]^2 * weights[[axis]]))
-    top <- unname(which.max(leverages))
-    c(leverage = leverages[[top]], node = (top - 1) %% nrow(positions) + 1)
+  tops <- vapply(unname(fit$rows), function(rows) {
+    leverages <- rows$values[, noisy, drop = FALSE]^2 %*% weights[noisy]
+    top <- which.max(leverages)
+    c(leverage = leverages[[top]], node = rows$node[[top]])
   }, numeric(2))
   deciding <- tops["leverage", ] > deciding_leverage
   side <- which.max(tops["leverage", ])

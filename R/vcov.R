@@ -87,18 +87,18 @@ vcov.duase_fit <- function(object, over = c("time", "layer"), nodes = NULL, at =
                            threads = getOption("duase.threads"), ...) {
   local_threads(threads)
   check_dots_empty(...)
-  check_has_covariances(check_fit(object))
+  object <- check_has_covariances(check_fit(object))
   over <- check_choice(over, c("time", "layer"))
   type <- check_choice(type, c("robust", "bernoulli", "poisson"))
   check_variance_type(type, object$network)
-  labels <- dimnames(slice_positions(object, over))
-  nodes <- chosen_labels(nodes, labels[[1]], "node")
+  rows <- slice_rows(object, over)
+  nodes <- chosen_labels(nodes, rows$nodes, "node")
   at <- chosen_slices(at, axis_of(object$network, over), "at")
   count <- as.double(length(nodes)) * length(at)
   check_memory(8 * length(object$values)^2 * count, "The array of covariances for these `nodes`")
   result <- run_core(
-    cpp_covariances, object, over == "layer", nodes, at, type, check_flag(widen),
-    list(labels[[2]], labels[[2]], labels[[1]][nodes], labels[[3]][at]),
+    cpp_covariances, fitted_network(object), over == "layer", nodes, at, type, check_flag(widen),
+    list(NULL, NULL, rows$nodes[nodes], rows$slices[at]),
     task = "Estimating covariances"
   )
   explain_covariances(result, object, count)
@@ -110,21 +110,18 @@ vcov.duase_fit <- function(object, over = c("time", "layer"), nodes = NULL, at =
 #' @export
 confint.duase_fit <- function(object, parm = NULL, level = 0.95, over = c("time", "layer"),
                               nodes = parm, ...) {
-  check_has_covariances(check_fit(object))
+  object <- check_has_covariances(check_fit(object))
   multiplier <- stats::qnorm((1 + check_between(level, 0, 1)) / 2)
   over <- check_choice(over, c("time", "layer"))
-  positions <- slice_positions(object, over)
-  if (!is.null(parm)) match_labels(parm, rownames(positions), "node")
+  rows <- slice_rows(object, over)
+  if (!is.null(parm)) match_labels(parm, rows$nodes, "node")
   covariances <- vcov(object, over = over, nodes = nodes, ...)
   nodes <- dimnames(covariances)[[3]]
   slices <- dimnames(covariances)[[4]]
   d <- nrow(covariances)
   starts <- d^2 * (seq_len(length(covariances) / d^2) - 1)
   error <- sqrt(covariances[rep(starts, each = d) + seq(1, d^2, by = d + 1)])
-  chosen <- positions[
-    match(nodes, rownames(positions)), , match(slices, dimnames(positions)[[3]]),
-    drop = FALSE
-  ]
+  chosen <- rows_as_array(rows, "The table", match(nodes, rows$nodes), match(slices, rows$slices))
   estimate <- as.vector(aperm(chosen, c(2, 1, 3)))
   intervals <- data.frame(
     node = rep(nodes, each = d), slice = rep(slices, each = d * length(nodes)),
@@ -138,21 +135,28 @@ confint.duase_fit <- function(object, parm = NULL, level = 0.95, over = c("time"
 # The d x d x slices array of the mean robust covariance over all nodes, never widened or missing.
 mean_covariances <- function(fit, over) {
   check_has_covariances(fit)
-  run_core(cpp_mean_covariances, fit, over == "layer", task = "Estimating covariances")
+  run_core(
+    cpp_mean_covariances, fitted_network(fit), over == "layer",
+    task = "Estimating covariances"
+  )
+}
+
+# A fit as the core reads it.
+fitted_network <- function(fit) {
+  list(
+    network = fit$network, left = stored_rows(fit, "left"), right = stored_rows(fit, "right"),
+    inverse_values = inverse_values(fit$values)
+  )
 }
 
 most_covariance_dimensions <- 100
 
 check_has_covariances <- function(fit) {
-  if (!is_plain_fit(fit)) {
-    abort(
-      "Covariances are known only for the double unfolding of the adjacency matrices ",
-      "themselves. Fit again with duase() and its default settings."
-    )
-  }
+  check_plain_fit(fit, "The formula for covariances")
   if (length(fit$values) > most_covariance_dimensions) {
     abort("Covariances need a fit with `d` at most ", most_covariance_dimensions, ".")
   }
+  fit
 }
 
 check_variance_type <- function(type, network) {

@@ -5,7 +5,14 @@
 \alias{glance.duase_fit}
 \title{A fit as a table}
 \usage{
-\method{as.data.frame}{duase_fit}(x, row.names = NULL, optional = FALSE, ..., side = "both")
+\method{as.data.frame}{duase_fit}(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  ...,
+  side = "both",
+  empty = NULL
+)
 
 \method{glance}{duase_fit}(x, ...)
 }
@@ -17,6 +24,9 @@
 \item{...}{Must be empty.}
 
 \item{side}{A string: \code{"both"}, \code{"sender"} (the left positions) or \code{"receiver"} (the right).}
+
+\item{empty}{\code{TRUE} or \code{FALSE}: whether to list a node in the slices where it has no edges, and
+so lies at the origin. \code{NULL} does so unless that makes over 10 million rows, and then says so.}
 }
 \value{
 \code{as.data.frame()} and \code{tidy()} give one row for each coordinate: \code{node}, \code{side}, \code{layer},

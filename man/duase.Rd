@@ -55,6 +55,9 @@ A \code{duase_fit}, a list with
 \item \code{network}: the network that was embedded;
 \item \code{selection}: how \code{d} was chosen, if it was not given.
 }
+
+Only the positions of nodes with an edge in a slice are stored, in \code{rows}. \code{left} and \code{right} are
+made each time that they are asked for, and \code{\link[=positions]{positions()}} makes any part of them.
 }
 \description{
 \code{duase()} gives each node a position as a sender in every layer, and as a receiver at every

@@ -9,10 +9,10 @@ embed_new(fit, x, absent = "empty")
 \arguments{
 \item{fit}{A fit of \code{\link[=duase]{duase()}}, \code{\link[=uase]{uase()}} or \code{\link[=ase]{ase()}} to the adjacency matrices themselves.}
 
-\item{x}{A network, or anything that \code{\link[=as_multiplex]{as_multiplex()}} takes. Give it the same \code{by} and
-\code{transform} as the fitted network had. A data frame is read as undirected or bipartite when the
-fitted network is, and its dates are grouped as the fit's times are, if those are consecutive
-hours, days, weeks, months, quarters or years.}
+\item{x}{A network, or anything that \code{\link[=as_multiplex]{as_multiplex()}} takes. Its events are treated as the fitted
+network's were: grouped into the same kind of period, on the same clock, and given the same
+\code{transform} unless they have it already. A data frame is read as undirected or bipartite when
+the fitted network is.}
 
 \item{absent}{What it means when a node, layer or time of the fit is not in \code{x}: that it has no
 edges (\code{"empty"}), as in an event log, or that it was \code{"unobserved"}. Positions are then least

@@ -11,34 +11,82 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// cpp_slice_sizes
-std::vector<double> cpp_slice_sizes(SEXP positions, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_slice_sizes(SEXP positionsSEXP, SEXP runnerSEXP) {
+// cpp_balance
+Rcpp::List cpp_balance(SEXP left, SEXP right, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_balance(SEXP leftSEXP, SEXP rightSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type left(leftSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type right(rightSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_balance(left, right, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_procrustes
+Rcpp::NumericMatrix cpp_procrustes(const Rcpp::List& from, const Rcpp::List& onto, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_procrustes(SEXP fromSEXP, SEXP ontoSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type onto(ontoSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_procrustes(from, onto, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_transform
+Rcpp::NumericVector cpp_transform(SEXP positions, const Rcpp::NumericMatrix& map, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_transform(SEXP positionsSEXP, SEXP mapSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type map(mapSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_transform(positions, map, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_row_distances
+Rcpp::NumericMatrix cpp_row_distances(SEXP first, SEXP second, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_row_distances(SEXP firstSEXP, SEXP secondSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type second(secondSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_row_distances(first, second, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_slice_sizes
+std::vector<double> cpp_slice_sizes(const Rcpp::List& positions, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_slice_sizes(SEXP positionsSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type positions(positionsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_slice_sizes(positions, runner));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_position_squares
-Rcpp::List cpp_position_squares(SEXP positions, const Rcpp::List& runner);
+Rcpp::List cpp_position_squares(const Rcpp::List& positions, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_position_squares(SEXP positionsSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type positions(positionsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_position_squares(positions, runner));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_combine_slices
-Rcpp::NumericMatrix cpp_combine_slices(SEXP positions, const std::vector<double>& weights, const Rcpp::List& runner);
+Rcpp::NumericMatrix cpp_combine_slices(const Rcpp::List& positions, const std::vector<double>& weights, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_combine_slices(SEXP positionsSEXP, SEXP weightsSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type positions(positionsSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_combine_slices(positions, weights, runner));
@@ -46,11 +94,11 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_deviation_scatter
-Rcpp::NumericMatrix cpp_deviation_scatter(SEXP positions, const std::vector<double>& scales, const std::vector<int>& members, const Rcpp::List& runner);
+Rcpp::NumericMatrix cpp_deviation_scatter(const Rcpp::List& positions, const std::vector<double>& scales, const std::vector<int>& members, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_deviation_scatter(SEXP positionsSEXP, SEXP scalesSEXP, SEXP membersSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type positions(positionsSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type scales(scalesSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type members(membersSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
@@ -59,11 +107,11 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_deviation_squares
-Rcpp::NumericMatrix cpp_deviation_squares(SEXP positions, const std::vector<double>& scales, const std::vector<int>& members, const Rcpp::NumericMatrix& axes, const Rcpp::List& runner);
+Rcpp::NumericMatrix cpp_deviation_squares(const Rcpp::List& positions, const std::vector<double>& scales, const std::vector<int>& members, const Rcpp::NumericMatrix& axes, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_deviation_squares(SEXP positionsSEXP, SEXP scalesSEXP, SEXP membersSEXP, SEXP axesSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type positions(positionsSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type scales(scalesSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type members(membersSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type axes(axesSEXP);
@@ -73,11 +121,11 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_slice_distances
-Rcpp::NumericVector cpp_slice_distances(SEXP positions, const std::string& norm, const std::vector<double>& scales, const std::vector<double>& basis, const std::vector<double>& noise, const Rcpp::List& runner);
+Rcpp::NumericVector cpp_slice_distances(const Rcpp::List& positions, const std::string& norm, const std::vector<double>& scales, const std::vector<double>& basis, const std::vector<double>& noise, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_slice_distances(SEXP positionsSEXP, SEXP normSEXP, SEXP scalesSEXP, SEXP basisSEXP, SEXP noiseSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type positions(positionsSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type norm(normSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type scales(scalesSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type basis(basisSEXP);
@@ -126,16 +174,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_layer_parts
-std::vector<double> cpp_layer_parts(const Rcpp::List& network, SEXP left, const std::vector<double>& values, const std::vector<double>& weights, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_layer_parts(SEXP networkSEXP, SEXP leftSEXP, SEXP valuesSEXP, SEXP weightsSEXP, SEXP runnerSEXP) {
+std::vector<double> cpp_layer_parts(const Rcpp::List& network, const Rcpp::List& left, const std::vector<double>& inverses, const std::vector<double>& weights, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_layer_parts(SEXP networkSEXP, SEXP leftSEXP, SEXP inversesSEXP, SEXP weightsSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type left(leftSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type left(leftSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type inverses(inversesSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_layer_parts(network, left, values, weights, runner));
+    rcpp_result_gen = Rcpp::wrap(cpp_layer_parts(network, left, inverses, weights, runner));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -153,19 +201,47 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_covariances
+Rcpp::List cpp_covariances(const Rcpp::List& fit, bool over_layers, const std::vector<int>& nodes, const std::vector<int>& slices, const std::string& type, bool widen, const Rcpp::List& names, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_covariances(SEXP fitSEXP, SEXP over_layersSEXP, SEXP nodesSEXP, SEXP slicesSEXP, SEXP typeSEXP, SEXP widenSEXP, SEXP namesSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< bool >::type over_layers(over_layersSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type nodes(nodesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type slices(slicesSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
+    Rcpp::traits::input_parameter< bool >::type widen(widenSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_covariances(fit, over_layers, nodes, slices, type, widen, names, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mean_covariances
+Rcpp::NumericVector cpp_mean_covariances(const Rcpp::List& fit, bool over_layers, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_mean_covariances(SEXP fitSEXP, SEXP over_layersSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< bool >::type over_layers(over_layersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mean_covariances(fit, over_layers, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_decompose
-Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, int count, const Rcpp::RObject& keep, const Rcpp::List& labels, int max_iterations, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_decompose(SEXP networkSEXP, SEXP settingsSEXP, SEXP countSEXP, SEXP keepSEXP, SEXP labelsSEXP, SEXP max_iterationsSEXP, SEXP runnerSEXP) {
+Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, int count, const Rcpp::RObject& keep, int max_iterations, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_decompose(SEXP networkSEXP, SEXP settingsSEXP, SEXP countSEXP, SEXP keepSEXP, SEXP max_iterationsSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
     Rcpp::traits::input_parameter< const Rcpp::RObject& >::type keep(keepSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type labels(labelsSEXP);
     Rcpp::traits::input_parameter< int >::type max_iterations(max_iterationsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_decompose(network, settings, count, keep, labels, max_iterations, runner));
+    rcpp_result_gen = Rcpp::wrap(cpp_decompose(network, settings, count, keep, max_iterations, runner));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -399,80 +475,41 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_covariances
-Rcpp::List cpp_covariances(const Rcpp::List& fit, bool over_layers, const std::vector<int>& nodes, const std::vector<int>& slices, const std::string& type, bool widen, const Rcpp::List& names, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_covariances(SEXP fitSEXP, SEXP over_layersSEXP, SEXP nodesSEXP, SEXP slicesSEXP, SEXP typeSEXP, SEXP widenSEXP, SEXP namesSEXP, SEXP runnerSEXP) {
+// cpp_check_rows
+bool cpp_check_rows(const Rcpp::List& rows, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_check_rows(SEXP rowsSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
-    Rcpp::traits::input_parameter< bool >::type over_layers(over_layersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_check_rows(rows, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_find_rows
+Rcpp::IntegerVector cpp_find_rows(const Rcpp::List& rows, const std::vector<int>& node, const std::vector<int>& slice, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_find_rows(SEXP rowsSEXP, SEXP nodeSEXP, SEXP sliceSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type node(nodeSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type slice(sliceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_find_rows(rows, node, slice, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_position_array
+Rcpp::NumericVector cpp_position_array(const Rcpp::List& rows, const std::vector<int>& nodes, const std::vector<int>& slices, const Rcpp::List& names, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_position_array(SEXP rowsSEXP, SEXP nodesSEXP, SEXP slicesSEXP, SEXP namesSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type nodes(nodesSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type slices(slicesSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
-    Rcpp::traits::input_parameter< bool >::type widen(widenSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type names(namesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_covariances(fit, over_layers, nodes, slices, type, widen, names, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_mean_covariances
-Rcpp::NumericVector cpp_mean_covariances(const Rcpp::List& fit, bool over_layers, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_mean_covariances(SEXP fitSEXP, SEXP over_layersSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
-    Rcpp::traits::input_parameter< bool >::type over_layers(over_layersSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_mean_covariances(fit, over_layers, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_balance
-Rcpp::List cpp_balance(SEXP left, SEXP right, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_balance(SEXP leftSEXP, SEXP rightSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type left(leftSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type right(rightSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_balance(left, right, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_procrustes
-Rcpp::NumericMatrix cpp_procrustes(const Rcpp::List& from, const Rcpp::List& onto, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_procrustes(SEXP fromSEXP, SEXP ontoSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type from(fromSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type onto(ontoSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_procrustes(from, onto, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_transform
-Rcpp::NumericVector cpp_transform(SEXP positions, const Rcpp::NumericMatrix& map, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_transform(SEXP positionsSEXP, SEXP mapSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type map(mapSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_transform(positions, map, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_row_distances
-Rcpp::NumericMatrix cpp_row_distances(SEXP first, SEXP second, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_row_distances(SEXP firstSEXP, SEXP secondSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type first(firstSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type second(secondSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_row_distances(first, second, runner));
+    rcpp_result_gen = Rcpp::wrap(cpp_position_array(rows, nodes, slices, names, runner));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -549,6 +586,10 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_duase_cpp_balance", (DL_FUNC) &_duase_cpp_balance, 3},
+    {"_duase_cpp_procrustes", (DL_FUNC) &_duase_cpp_procrustes, 3},
+    {"_duase_cpp_transform", (DL_FUNC) &_duase_cpp_transform, 3},
+    {"_duase_cpp_row_distances", (DL_FUNC) &_duase_cpp_row_distances, 3},
     {"_duase_cpp_slice_sizes", (DL_FUNC) &_duase_cpp_slice_sizes, 2},
     {"_duase_cpp_position_squares", (DL_FUNC) &_duase_cpp_position_squares, 2},
     {"_duase_cpp_combine_slices", (DL_FUNC) &_duase_cpp_combine_slices, 3},
@@ -560,7 +601,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_best_segmentations", (DL_FUNC) &_duase_cpp_best_segmentations, 3},
     {"_duase_cpp_layer_parts", (DL_FUNC) &_duase_cpp_layer_parts, 5},
     {"_duase_cpp_strength_departures", (DL_FUNC) &_duase_cpp_strength_departures, 5},
-    {"_duase_cpp_decompose", (DL_FUNC) &_duase_cpp_decompose, 7},
+    {"_duase_cpp_covariances", (DL_FUNC) &_duase_cpp_covariances, 8},
+    {"_duase_cpp_mean_covariances", (DL_FUNC) &_duase_cpp_mean_covariances, 3},
+    {"_duase_cpp_decompose", (DL_FUNC) &_duase_cpp_decompose, 6},
     {"_duase_cpp_held_out_errors", (DL_FUNC) &_duase_cpp_held_out_errors, 4},
     {"_duase_cpp_index_cells", (DL_FUNC) &_duase_cpp_index_cells, 3},
     {"_duase_cpp_free_cells", (DL_FUNC) &_duase_cpp_free_cells, 1},
@@ -580,12 +623,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_unfold", (DL_FUNC) &_duase_cpp_unfold, 2},
     {"_duase_cpp_node_totals", (DL_FUNC) &_duase_cpp_node_totals, 2},
     {"_duase_cpp_network_totals", (DL_FUNC) &_duase_cpp_network_totals, 4},
-    {"_duase_cpp_covariances", (DL_FUNC) &_duase_cpp_covariances, 8},
-    {"_duase_cpp_mean_covariances", (DL_FUNC) &_duase_cpp_mean_covariances, 3},
-    {"_duase_cpp_balance", (DL_FUNC) &_duase_cpp_balance, 3},
-    {"_duase_cpp_procrustes", (DL_FUNC) &_duase_cpp_procrustes, 3},
-    {"_duase_cpp_transform", (DL_FUNC) &_duase_cpp_transform, 3},
-    {"_duase_cpp_row_distances", (DL_FUNC) &_duase_cpp_row_distances, 3},
+    {"_duase_cpp_check_rows", (DL_FUNC) &_duase_cpp_check_rows, 2},
+    {"_duase_cpp_find_rows", (DL_FUNC) &_duase_cpp_find_rows, 4},
+    {"_duase_cpp_position_array", (DL_FUNC) &_duase_cpp_position_array, 5},
     {"_duase_cpp_sample_dot_product", (DL_FUNC) &_duase_cpp_sample_dot_product, 4},
     {"_duase_cpp_sample_blocks", (DL_FUNC) &_duase_cpp_sample_blocks, 6},
     {"_duase_cpp_has_leading_zeros", (DL_FUNC) &_duase_cpp_has_leading_zeros, 3},

@@ -76,12 +76,29 @@ void require_intact(bool intact) {
     throw Error("The fit or its distances were edited or cut short. Compute them again.");
 }
 
-Positions view_positions(SEXP array) {
-  SEXP size = Rf_getAttrib(array, R_DimSymbol);
-  require_intact(TYPEOF(array) == REALSXP && Rf_length(size) == 3 && Rf_xlength(array) > 0);
-  const int* extents = INTEGER(size);
-  return {REAL(array), static_cast<std::size_t>(extents[0]), extents[1],
-          static_cast<std::size_t>(extents[2])};
+Positions view_positions(const Rcpp::List& rows) {
+  const auto part = [&](const char* name, int type) {
+    require_intact(rows.containsElementNamed(name));
+    SEXP value = rows[name];
+    require_intact(TYPEOF(value) == type);
+    return value;
+  };
+  SEXP offsets = part("offsets", REALSXP);
+  SEXP node = part("node", INTSXP);
+  SEXP values = part("values", REALSXP);
+  const R_xlen_t nodes = Rf_xlength(part("nodes", STRSXP));
+  const R_xlen_t slices = Rf_xlength(part("slices", STRSXP));
+  require_intact(Rf_isMatrix(values) != 0 && Rf_nrows(values) == Rf_xlength(node) &&
+                 Rf_ncols(values) > 0 && nodes > 0 && slices > 0 &&
+                 Rf_xlength(offsets) == slices + 1);
+  const Positions positions{static_cast<std::size_t>(nodes),
+                            Rf_ncols(values),
+                            static_cast<std::size_t>(slices),
+                            REAL(offsets),
+                            INTEGER(node),
+                            REAL(values)};
+  require_intact(is_intact(positions, Rf_xlength(node)));
+  return positions;
 }
 
 std::vector<int> from_zero(std::vector<int> indices, std::size_t count) {

@@ -4,8 +4,9 @@
 
 #include <vector>
 
-#include "change/positions.h"
 #include "core/executor.h"
+#include "embedding/positions.h"
+#include "linalg/dense.h"
 #include "network/network.h"
 
 // Conversions between R objects and the core's types, shared by the r_*.cpp files.
@@ -23,8 +24,8 @@ Rcpp::List wrap_edges(const NetworkView& network);
 // Refuses a fit, or something computed from one, whose sizes are not safe to index with.
 void require_intact(bool intact);
 
-// Borrows a nodes x d x slices array of doubles.
-Positions view_positions(SEXP array);
+// Borrows what stored_rows() returns, after checking that it is safe to index with.
+Positions view_positions(const Rcpp::List& rows);
 
 // R's indices into `count` items, counted from 0.
 std::vector<int> from_zero(std::vector<int> indices, std::size_t count);

@@ -6,8 +6,8 @@
 #include "change/distances.h"
 #include "change/geodesics.h"
 #include "change/layer_parts.h"
-#include "change/positions.h"
 #include "change/segmentation.h"
+#include "change/slice_sums.h"
 #include "convert.h"
 #include "core/error.h"
 
@@ -27,13 +27,13 @@ duase::Deviations view_deviations(const duase::Positions& positions,
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_slice_sizes(SEXP positions, const Rcpp::List& runner) {
+std::vector<double> cpp_slice_sizes(const Rcpp::List& positions, const Rcpp::List& runner) {
   duase::Executor executor = duase::make_executor(runner);
   return duase::slice_sizes(view_positions(positions), executor);
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_position_squares(SEXP positions, const Rcpp::List& runner) {
+Rcpp::List cpp_position_squares(const Rcpp::List& positions, const Rcpp::List& runner) {
   const duase::Positions view = view_positions(positions);
   Rcpp::NumericMatrix nodes(static_cast<int>(view.nodes), view.d);
   Rcpp::NumericMatrix slices(static_cast<int>(view.slices), view.d);
@@ -43,7 +43,8 @@ Rcpp::List cpp_position_squares(SEXP positions, const Rcpp::List& runner) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_combine_slices(SEXP positions, const std::vector<double>& weights,
+Rcpp::NumericMatrix cpp_combine_slices(const Rcpp::List& positions,
+                                       const std::vector<double>& weights,
                                        const Rcpp::List& runner) {
   const duase::Positions view = view_positions(positions);
   require_intact(weights.size() == view.slices);
@@ -54,7 +55,8 @@ Rcpp::NumericMatrix cpp_combine_slices(SEXP positions, const std::vector<double>
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_deviation_scatter(SEXP positions, const std::vector<double>& scales,
+Rcpp::NumericMatrix cpp_deviation_scatter(const Rcpp::List& positions,
+                                          const std::vector<double>& scales,
                                           const std::vector<int>& members,
                                           const Rcpp::List& runner) {
   duase::Executor executor = duase::make_executor(runner);
@@ -63,7 +65,8 @@ Rcpp::NumericMatrix cpp_deviation_scatter(SEXP positions, const std::vector<doub
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_deviation_squares(SEXP positions, const std::vector<double>& scales,
+Rcpp::NumericMatrix cpp_deviation_squares(const Rcpp::List& positions,
+                                          const std::vector<double>& scales,
                                           const std::vector<int>& members,
                                           const Rcpp::NumericMatrix& axes,
                                           const Rcpp::List& runner) {
@@ -78,7 +81,7 @@ Rcpp::NumericMatrix cpp_deviation_squares(SEXP positions, const std::vector<doub
 
 // An empty `basis` or `noise` means none.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_slice_distances(SEXP positions, const std::string& norm,
+Rcpp::NumericVector cpp_slice_distances(const Rcpp::List& positions, const std::string& norm,
                                         const std::vector<double>& scales,
                                         const std::vector<double>& basis,
                                         const std::vector<double>& noise,
@@ -147,8 +150,8 @@ std::vector<std::vector<int>> cpp_best_segmentations(const Rcpp::NumericMatrix& 
 }
 
 // [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_layer_parts(const Rcpp::List& network, SEXP left,
-                                    const std::vector<double>& values,
+std::vector<double> cpp_layer_parts(const Rcpp::List& network, const Rcpp::List& left,
+                                    const std::vector<double>& inverses,
                                     const std::vector<double>& weights, const Rcpp::List& runner) {
   duase::Executor executor = duase::make_executor(runner);
   const duase::NetworkView edges = duase::view_network(network, executor);
@@ -156,8 +159,8 @@ std::vector<double> cpp_layer_parts(const Rcpp::List& network, SEXP left,
   require_intact(static_cast<int>(view.nodes) == edges.shape.senders &&
                  static_cast<int>(view.slices) == edges.shape.layers &&
                  static_cast<int>(weights.size()) == edges.shape.times &&
-                 static_cast<int>(values.size()) == view.d);
-  return duase::layer_parts(edges, view, values.data(), weights.data(), executor);
+                 static_cast<int>(inverses.size()) == view.d);
+  return duase::layer_parts(edges, view, inverses.data(), weights.data(), executor);
 }
 
 // [[Rcpp::export(rng = false)]]

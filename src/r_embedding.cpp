@@ -5,13 +5,20 @@
 
 namespace {
 
-Rcpp::NumericVector position_array(const duase::ActiveSet& set, int d) {
-  const R_xlen_t length = static_cast<R_xlen_t>(set.positions.size()) * d;
-  // A failed allocation jumps, which must not skip the destructors that stop the threads.
-  Rcpp::NumericVector array = Rcpp::unwindProtect([&] { return Rf_allocVector(REALSXP, length); });
-  duase::prefer_large_pages(array.begin(), length * sizeof(double));
-  array.attr("dim") = Rcpp::IntegerVector::create(set.nodes, d, set.blocks);
-  return array;
+// One side of a fit's `rows`, with room for its values.
+Rcpp::List allocate_rows(const duase::ActiveSet& set, int d) {
+  const auto allocate = [](SEXPTYPE type, std::size_t length) {
+    // A failed allocation jumps, which must not skip the destructors that stop the threads.
+    return Rcpp::unwindProtect([&] { return Rf_allocVector(type, static_cast<R_xlen_t>(length)); });
+  };
+  Rcpp::NumericVector offsets = allocate(REALSXP, set.starts.size());
+  Rcpp::IntegerVector node = allocate(INTSXP, set.size());
+  Rcpp::NumericVector values = allocate(REALSXP, set.size() * d);
+  set.describe(offsets.begin(), node.begin());
+  duase::prefer_large_pages(values.begin(), set.size() * d * sizeof(double));
+  values.attr("dim") = Rcpp::Dimension(set.size(), d);
+  return Rcpp::List::create(Rcpp::_["offsets"] = offsets, Rcpp::_["node"] = node,
+                            Rcpp::_["values"] = values);
 }
 
 duase::Problem make_problem(const duase::NetworkView& network, const Rcpp::List& settings,
@@ -26,11 +33,10 @@ duase::Problem make_problem(const duase::NetworkView& network, const Rcpp::List&
 }  // namespace
 
 // Finds `count` singular values. `keep` is the number of dimensions to return, or a function of
-// the values and the residual norms that gives it. `labels` holds the dimnames of both sides.
+// the values and the residual norms that gives it.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, int count,
-                         const Rcpp::RObject& keep, const Rcpp::List& labels, int max_iterations,
-                         const Rcpp::List& runner) {
+                         const Rcpp::RObject& keep, int max_iterations, const Rcpp::List& runner) {
   duase::Executor executor = duase::make_executor(runner);
   duase::NetworkView view = duase::view_network(network, executor);
   duase::Network augmented;
@@ -54,11 +60,9 @@ Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, 
   } else {
     d = Rcpp::as<int>(keep);
   }
-  Rcpp::NumericVector left = position_array(problem.active[duase::kLeft], d);
-  Rcpp::NumericVector right = position_array(problem.active[duase::kRight], d);
-  left.attr("dimnames") = labels[0];
-  right.attr("dimnames") = labels[1];
-  if (d > 0) decomposition.write_positions(d, {left.begin(), right.begin()});
+  const Rcpp::List left = allocate_rows(problem.active[duase::kLeft], d);
+  const Rcpp::List right = allocate_rows(problem.active[duase::kRight], d);
+  if (d > 0) decomposition.write_positions(d, {REAL(left["values"]), REAL(right["values"])});
   return Rcpp::List::create(Rcpp::_["values"] = decomposition.values(),
                             Rcpp::_["signs"] = decomposition.signs(), Rcpp::_["left"] = left,
                             Rcpp::_["right"] = right);

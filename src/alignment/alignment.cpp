@@ -12,6 +12,13 @@ namespace {
 // Singular values below this fraction of the largest are rounding.
 constexpr double kRankTolerance = 1e-12;
 
+// Fills the first rows of `target`, which has d columns.
+void copy_slice(const SliceArray& positions, std::size_t slice, const Columns& target) {
+  for (int axis = 0; axis < positions.d; ++axis) {
+    std::copy_n(positions.column(axis, slice), positions.nodes, target[axis]);
+  }
+}
+
 // a b'
 Matrix times_transposed(const Matrix& a, const Matrix& b) {
   Matrix product(a.rows(), b.rows());
@@ -27,7 +34,7 @@ Matrix times_transposed(const Matrix& a, const Matrix& b) {
 
 // R of the QR factorisation, by modified Gram-Schmidt on each slice stacked on the R so far.
 // X'X would lose half the digits of raw positions.
-Matrix triangular_factor(const Positions& positions, Executor& executor) {
+Matrix triangular_factor(const SliceArray& positions, Executor& executor) {
   const int d = positions.d;
   Matrix factor(d, d);
   const TallMatrix stacked(positions.nodes + d, d);
@@ -73,7 +80,7 @@ Matrix balancing_map(const Matrix& factor, const Matrix& vectors, const std::vec
 }  // namespace
 
 // With X = Q1 R1, Y = Q2 R2 and R1 R2' = a S b', U S^1/2 = Q1 a S^1/2 = X R2' b S^-1/2.
-Balance balance(const Positions& left, const Positions& right, Executor& executor) {
+Balance balance(const SliceArray& left, const SliceArray& right, Executor& executor) {
   const Matrix left_factor = triangular_factor(left, executor);
   const Matrix right_factor = triangular_factor(right, executor);
   const SquareSvd svd = square_svd(times_transposed(left_factor, right_factor));
@@ -83,7 +90,7 @@ Balance balance(const Positions& left, const Positions& right, Executor& executo
           balancing_map(left_factor, svd.left, svd.values, rank)};
 }
 
-Matrix procrustes(const std::vector<Positions>& from, const std::vector<Positions>& onto,
+Matrix procrustes(const std::vector<SliceArray>& from, const std::vector<SliceArray>& onto,
                   Executor& executor) {
   const int d = from.front().d;
   const int size = std::max(d, onto.front().d);
@@ -101,7 +108,7 @@ Matrix procrustes(const std::vector<Positions>& from, const std::vector<Position
   return times_transposed(svd.left, svd.right).resized(d, size);
 }
 
-void transform(const Positions& positions, const Matrix& map, double* result, Executor& executor) {
+void transform(const SliceArray& positions, const Matrix& map, double* result, Executor& executor) {
   const std::size_t nodes = positions.nodes;
   const TallMatrix work(nodes, std::max(positions.d, map.columns()));
   const Columns source = work.part(0, positions.d);
@@ -114,7 +121,8 @@ void transform(const Positions& positions, const Matrix& map, double* result, Ex
   }
 }
 
-void row_distances(const Positions& a, const Positions& b, double* distances, Executor& executor) {
+void row_distances(const SliceArray& a, const SliceArray& b, double* distances,
+                   Executor& executor) {
   executor.for_each(a.slices, [&](std::size_t slice) {
     for (std::size_t node = 0; node < a.nodes; ++node) {
       double sum = 0;

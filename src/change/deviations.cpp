@@ -1,8 +1,10 @@
 #include "change/deviations.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "change/slice_sums.h"
 #include "linalg/tall.h"
 
 namespace duase {
@@ -20,36 +22,58 @@ Deviations::Deviations(const Positions& positions, std::vector<double> scales,
   combine_slices(positions, weights.data(), executor, mean_.data());
 }
 
-void Deviations::write(int slice, const Columns& target) const {
-  const double scale = scales_[slice];
-  for (int axis = 0; axis < positions_.d; ++axis) {
-    const double* column = positions_.column(axis, slice);
-    std::transform(column, column + positions_.nodes, &mean_[positions_.nodes * axis], target[axis],
-                   [scale](double value, double mean) { return scale * value - mean; });
+template <typename Visit>
+void Deviations::for_each_batch(const Visit& visit) const {
+  constexpr std::size_t kBatchRows = 1 << 12;
+  const TallMatrix batch(kBatchRows, positions_.d);
+  std::vector<std::size_t> nodes;
+  const auto flush = [&] {
+    for (int axis = 0; axis < positions_.d; ++axis) {
+      std::fill(batch.all()[axis] + nodes.size(), batch.all()[axis] + kBatchRows, 0.0);
+    }
+    visit(batch.all(), nodes);
+    nodes.clear();
+  };
+  const auto add = [&](std::size_t node, const auto& deviation) {
+    for (int axis = 0; axis < positions_.d; ++axis) {
+      batch.all()[axis][nodes.size()] = deviation(axis, mean_[node + positions_.nodes * axis]);
+    }
+    nodes.push_back(node);
+    if (nodes.size() == kBatchRows) flush();
+  };
+  std::vector<std::size_t> absences(positions_.nodes, members_.size());
+  for (const int slice : members_) {
+    for (std::size_t row = positions_.begin(slice); row < positions_.end(slice); ++row) {
+      --absences[positions_.node(row)];
+      add(positions_.node(row), [&](int axis, double mean) {
+        return scales_[slice] * positions_.column(axis)[row] - mean;
+      });
+    }
   }
+  for (std::size_t node = 0; node < positions_.nodes; ++node) {
+    const double root = std::sqrt(static_cast<double>(absences[node]));
+    if (root > 0) add(node, [root](int /*axis*/, double mean) { return root * mean; });
+  }
+  flush();
 }
 
 Matrix Deviations::scatter(Executor& executor) const {
-  const TallMatrix deviation(positions_.nodes, positions_.d);
   Matrix sum(positions_.d, positions_.d);
-  for (const int slice : members_) {
-    write(slice, deviation.all());
-    add_inner_products(deviation.all(), deviation.all(), executor, sum);
-  }
+  for_each_batch([&](const Columns& rows, const auto& /*nodes*/) {
+    add_inner_products(rows, rows, executor, sum);
+  });
   return sum;
 }
 
 void Deviations::add_squares(const Matrix& axes, Executor& executor, double* squares) const {
-  const TallMatrix deviation(positions_.nodes, positions_.d);
-  for (const int slice : members_) {
-    write(slice, deviation.all());
-    combine(deviation.all(), axes, deviation.all(), executor);
+  for_each_batch([&](const Columns& rows, const std::vector<std::size_t>& nodes) {
+    combine(rows, axes, rows, executor);
     for (int axis = 0; axis < positions_.d; ++axis) {
-      double* sums = squares + positions_.nodes * axis;
-      std::transform(sums, sums + positions_.nodes, deviation.all()[axis], sums,
-                     [](double sum, double value) { return sum + value * value; });
+      for (std::size_t row = 0; row < nodes.size(); ++row) {
+        squares[nodes[row] + positions_.nodes * axis] += rows[axis][row] * rows[axis][row];
+      }
     }
-  }
+  });
 }
 
 }  // namespace duase

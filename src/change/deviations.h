@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "change/positions.h"
 #include "core/executor.h"
+#include "embedding/positions.h"
 #include "linalg/dense.h"
 
 namespace duase {
@@ -20,7 +20,10 @@ class Deviations {
   void add_squares(const Matrix& axes, Executor& executor, double* squares) const;
 
  private:
-  void write(int slice, const Columns& target) const;
+  // Calls visit(rows, nodes) on batches of rows that have the sums of squares and products of all
+  // the E_t, node by node. One row stands for all the slices in which a node is at the origin.
+  template <typename Visit>
+  void for_each_batch(const Visit& visit) const;
 
   Positions positions_;
   std::vector<double> scales_;

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "change/positions.h"
 #include "core/executor.h"
+#include "embedding/positions.h"
 
 namespace duase {
 

@@ -5,7 +5,7 @@
 namespace duase {
 
 std::vector<double> layer_parts(const NetworkView& network, const Positions& left,
-                                const double* values, const double* weights, Executor& executor) {
+                                const double* inverses, const double* weights, Executor& executor) {
   const Shape& shape = network.shape;
   const std::size_t d = left.d;
   std::vector<double> parts(shape.layers);
@@ -20,8 +20,9 @@ std::vector<double> layer_parts(const NetworkView& network, const Positions& lef
       for (std::size_t edge = network.begin(slice); edge < network.end(slice); ++edge) {
         if (network.sender(edge) != sender) {
           sender = network.sender(edge);
+          const std::size_t row = left.find(sender, layer);
           for (std::size_t l = 0; l < d; ++l) {
-            sent[l] = values[l] > 0 ? weights[time] * left.column(l, layer)[sender] / values[l] : 0;
+            sent[l] = row < left.rows() ? weights[time] * left.column(l)[row] * inverses[l] : 0;
           }
         }
         double* received = &term[d * network.receiver(edge)];

@@ -5,16 +5,16 @@
 #include <cstdint>
 #include <vector>
 
-#include "change/positions.h"
 #include "core/buffer.h"
 #include "core/simd.h"
+#include "embedding/positions.h"
 #include "linalg/row_batch.h"
 
 namespace duase {
 
 class RowStore;
 
-// The nonzero rows of one slice, each contiguous and padded with zeros. In real networks most
+// The stored rows of one slice, each contiguous and padded with zeros. In real networks most
 // nodes are inactive in most slices, and comparisons then skip them 64 at a time.
 class PackedSlice {
  public:
@@ -22,7 +22,7 @@ class PackedSlice {
 
   // 64 consecutive nodes.
   struct Word {
-    std::uint64_t active = 0;  // a bit for each node with a nonzero row
+    std::uint64_t active = 0;  // a bit for each node with a row
     const double* rows = nullptr;
 
     // The row of an active node, which is given as its bit.
@@ -44,14 +44,13 @@ class PackedSlice {
   const double* zero_row_ = nullptr;
 };
 
-// Room for the rows of all slices. Only the part that is taken is ever touched, and one large
-// array costs far fewer page faults than one for each slice.
+// Room for the rows of all slices. One large array costs far fewer page faults than one for each.
 class RowStore {
  public:
   RowStore(const Positions& positions, std::size_t columns)
       : columns_(columns),
         width_(padded_width(columns)),
-        values_(width_ * (positions.nodes + 1) * positions.slices) {}
+        values_(width_ * (positions.rows() + positions.slices)) {}
 
   std::size_t columns() const { return columns_; }
   // The length of a row with its padding.

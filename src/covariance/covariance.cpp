@@ -27,6 +27,18 @@ struct Incidences {
   std::vector<double> squared_influences;
 };
 
+// How many of the requested positions have an edge, counted as far as it matters to Moments.
+std::size_t count_positions(const Points& own, const CovarianceRequest& request) {
+  std::size_t count = 0;
+  for (const int slice : request.slices) {
+    for (const int node : request.nodes) {
+      if (own.rows.find(node, slice) < own.size()) ++count;
+      if (count > packed_size(own.d)) return count;
+    }
+  }
+  return count;
+}
+
 class Calculator {
  public:
   Calculator(const FittedNetwork& fit, const CovarianceRequest& request, Executor& executor)
@@ -37,7 +49,7 @@ class Calculator {
         executor_(executor),
         own_weights_(weights(own_)),
         other_weights_(weights(other_)),
-        moments_(other_, other_weights_, executor),
+        moments_(other_, other_weights_, count_positions(own_, request), executor),
         places_(own_.nodes, request.nodes.size()) {
     for (std::size_t place = 0; place < request.nodes.size(); ++place) {
       places_[request.nodes[place]] = place;
@@ -78,7 +90,8 @@ class Calculator {
         sum.add(edges[edge].excess, other_.point(edges[edge].far));
       }
       sum.take_packed(workspace.packed.data());
-      if (finish(node + own_.nodes * slice, squared_influences[at], workspace)) ++widened;
+      if (finish(own_.rows.find(request_.nodes[place], slice), squared_influences[at], workspace))
+        ++widened;
       unpack(workspace.packed.data(), d, matrix);
       blank_other_axes(matrix);
     }
@@ -100,15 +113,15 @@ class Calculator {
     Widening::Workspace widening;
   };
 
-  std::vector<double> weights(const Side& side) const {
+  std::vector<double> weights(const Points& side) const {
     return request_.widen ? leverage_weights(side) : std::vector<double>(side.size(), 1);
   }
 
   Incidences gather(std::size_t slice, std::size_t begin, std::size_t end) const {
     const auto for_each_wanted = [&](const auto& visit) {
       for_each_edge(fit_, own_, other_, slice, executor_,
-                    [&](std::size_t node, std::size_t far, double value, double mean) {
-                      const std::size_t place = places_[node];
+                    [&](std::size_t near, std::size_t far, double value, double mean) {
+                      const std::size_t place = places_[own_.rows.node(near)];
                       if (place >= begin && place < end) visit(place - begin, far, value, mean);
                     });
     };
@@ -130,9 +143,7 @@ class Calculator {
     const std::size_t d = own_.d;
     double* const matrix = workspace.packed.data();
     const double* y = own_.point(index);
-    workspace.outer.assign(packed_size(d), 0);
-    add_outer(1, y, d, workspace.outer.data());
-    moments_.add_squared_means(workspace.outer.data(), matrix);
+    moments_.add_variances(y, 0, 1, matrix, workspace.outer);
     double influence = 0;
     for (std::size_t axis = 0; axis < d; ++axis) {
       // Where the fit is exact, the two sums cancel, and rounding can leave less than 0.
@@ -146,18 +157,16 @@ class Calculator {
 
     // Kish's effective number. It is infinite if all the variance comes from absent edges.
     const double edges = std::max(1.0, influence * influence / squared_influence);
-    return widening_ && widening_->apply(index % own_.nodes, y, edges, matrix, workspace.widening);
+    return widening_ &&
+           widening_->apply(own_.rows.node(index), y, edges, matrix, workspace.widening);
   }
 
   // The moments cannot clip p, so the model's matrix can be indefinite. The robust one then stays.
   void prefer_model(const double* y, double* matrix, Workspace& workspace) const {
     std::vector<double>& model = workspace.model;
     model.assign(moments_.width(), 0);
-    moments_.add_means(y, model.data());
-    if (request_.variance == Variance::kBernoulli) {
-      for (double& product : workspace.outer) product = -product;
-      moments_.add_squared_means(workspace.outer.data(), model.data());
-    }
+    const double squared = request_.variance == Variance::kBernoulli ? -1 : 0;
+    moments_.add_variances(y, 1, squared, model.data(), workspace.outer);
     if (is_positive_definite(model.data(), axes_, workspace.widening.factor)) {
       std::copy(model.begin(), model.end(), matrix);
     }
@@ -175,8 +184,8 @@ class Calculator {
   }
 
   const FittedNetwork& fit_;
-  const Side& own_;
-  const Side& other_;
+  const Points& own_;
+  const Points& other_;
   const CovarianceRequest& request_;
   Executor& executor_;
   std::vector<double> own_weights_;
@@ -210,20 +219,20 @@ CovarianceNotes position_covariances(const FittedNetwork& fit, const CovarianceR
 }
 
 void mean_covariances(const FittedNetwork& fit, double* means, Executor& executor) {
-  const Side& own = fit.own;
-  const Side& other = fit.other;
+  const Points& own = fit.own;
+  const Points& other = fit.other;
   const std::size_t d = own.d;
   const double share = 1 / static_cast<double>(own.nodes);
-  const Moments moments(other, std::vector<double>(other.size(), 1), executor);
+  const std::vector<double> ones(other.size(), 1);
+  const Moments moments(other, ones, Moments::kManyUses, executor);
   executor.for_each(own.slices, [&](std::size_t slice) {
-    const std::size_t first = own.nodes * slice;
     OuterSum sum(d);
-    for (std::size_t index = first; index < first + own.nodes; ++index) {
+    for (std::size_t index = own.rows.begin(slice); index < own.rows.end(slice); ++index) {
       if (own.leverages[index] > 0) sum.add(share, own.point(index));
     }
     std::vector<double> outer(packed_size(d));
     sum.take_packed(outer.data());
-    const auto visit = [&](std::size_t /*node*/, std::size_t far, double value, double mean) {
+    const auto visit = [&](std::size_t /*near*/, std::size_t far, double value, double mean) {
       sum.add(share * value * (value - 2 * mean), other.point(far));
     };
     for_each_edge(fit, own, other, slice, executor, visit);

@@ -4,7 +4,7 @@
 
 #include "covariance/missing_loops.h"
 #include "covariance/moments.h"
-#include "covariance/side.h"
+#include "covariance/points.h"
 
 // The covariance of a position y is D^-1 (sum over the other side's x of variance x x') D^-1.
 namespace duase {

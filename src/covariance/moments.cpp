@@ -1,8 +1,10 @@
 #include "covariance/moments.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/simd.h"
+#include "covariance/outer_sum.h"
 
 namespace duase {
 namespace {
@@ -50,11 +52,16 @@ void add_rows(const double* rows, std::size_t count, std::size_t width, const do
 
 }  // namespace
 
-Moments::Moments(const Side& side, const std::vector<double>& weights, Executor& executor)
-    : d_(side.d),
+Moments::Moments(const Points& side, const std::vector<double>& weights, std::size_t uses,
+                 Executor& executor)
+    : side_(side),
+      weights_(weights),
+      d_(side.d),
       packed_(packed_size(d_)),
-      width_(divide_up(packed_, kWidestVector) * kWidestVector),
-      sums_((d_ + packed_) * width_) {
+      width_(divide_up(packed_, kWidestVector) * kWidestVector) {
+  // A pass forms both triangles, and so does twice the work of one row of the sums.
+  if (uses < packed_ / 2) return;
+  sums_ = Buffer<double>((d_ + packed_) * width_);
   std::fill_n(sums_.data(), (d_ + packed_) * width_, 0.0);
   std::vector<std::size_t> batch;
   const Buffer<double> outers(kPointsPerBatch * width_);
@@ -87,8 +94,27 @@ Moments::Moments(const Side& side, const std::vector<double>& weights, Executor&
   }
 }
 
-void Moments::add_means(const double* y, double* packed) const {
-  add_rows(sums_.data(), d_, width_, y, packed);
+void Moments::add_variances(const double* y, double linear, double squared, double* packed,
+                            std::vector<double>& work) const {
+  work.assign(packed_, 0);
+  if (sums_.data() == nullptr) {
+    OuterSum sum(d_);
+    for (std::size_t index = 0; index < side_.size(); ++index) {
+      const double mean = dot(side_.point(index), y, d_);
+      sum.add(weights_[index] * mean * (linear + squared * mean), side_.point(index));
+    }
+    sum.take_packed(work.data());
+    std::transform(work.begin(), work.end(), packed, packed, std::plus<>());
+    return;
+  }
+  if (squared != 0) {
+    add_outer(squared, y, d_, work.data());
+    add_squared_means(work.data(), packed);
+  }
+  if (linear != 0) {
+    for (std::size_t axis = 0; axis < d_; ++axis) work[axis] = linear * y[axis];
+    add_rows(sums_.data(), d_, width_, work.data(), packed);
+  }
 }
 
 void Moments::add_squared_means(const double* outer, double* packed) const {

@@ -39,6 +39,14 @@ class OuterSum {
     }
     clear();
   }
+  // Entry (i, j) is the sum of weight a_i b_j, and is written at i * d + j.
+  void take_rows(double* matrix) {
+    flush();
+    for (std::size_t row = 0; row < d_; ++row) {
+      std::copy_n(&sum_[row * width_], d_, matrix + row * d_);
+    }
+    clear();
+  }
   double take_squared_norm() {
     flush();
     const double squares = std::inner_product(sum_.begin(), sum_.end(), sum_.begin(), 0.0);

@@ -25,7 +25,7 @@ struct EdgeSums {
 };
 
 // The packed sum of weight x x' over the points of a side.
-std::vector<double> weighted_gram(const Side& side, const std::vector<double>& weights) {
+std::vector<double> weighted_gram(const Points& side, const std::vector<double>& weights) {
   OuterSum sum(side.d);
   for (std::size_t index = 0; index < side.size(); ++index) {
     if (side.leverages[index] > 0) sum.add(weights[index], side.point(index));
@@ -36,27 +36,26 @@ std::vector<double> weighted_gram(const Side& side, const std::vector<double>& w
 }
 
 // For each point of `side`, the squared residuals of all its cells, times the weights `across`.
-std::vector<double> residual_energy(const FittedNetwork& fit, const Side& side,
-                                    const Side& opposite, const std::vector<double>& across,
+std::vector<double> residual_energy(const FittedNetwork& fit, const Points& side,
+                                    const Points& opposite, const std::vector<double>& across,
                                     std::vector<EdgeSums>& edge_sums, Executor& executor) {
   const std::size_t d = side.d;
   const std::vector<double> gram = weighted_gram(opposite, across);
   std::vector<double> energy(side.size());
   edge_sums.resize(side.slices);
   executor.for_each(side.slices, [&](std::size_t slice) {
-    const std::size_t first = slice * side.nodes;
     EdgeSums sums;
-    const auto visit = [&](std::size_t node, std::size_t far, double value, double mean) {
-      energy[first + node] += across[far] * value * (value - 2 * mean);
+    const auto visit = [&](std::size_t near, std::size_t far, double value, double mean) {
+      energy[near] += across[far] * value * (value - 2 * mean);
       const double square = (value - mean) * (value - mean);
-      const double leverage = side.leverages[first + node];
+      const double leverage = side.leverages[near];
       sums.squares += square;
       sums.influence += square * leverage;
       sums.concentration += square * leverage * leverage;
     };
     for_each_edge(fit, side, opposite, slice, executor, visit);
     edge_sums[slice] = sums;
-    for (std::size_t index = first; index < first + side.nodes; ++index) {
+    for (std::size_t index = side.rows.begin(slice); index < side.rows.end(slice); ++index) {
       if (side.leverages[index] == 0) continue;
       const double total = energy[index] + quadratic_form(gram.data(), side.point(index), d);
       energy[index] = std::max(total, 0.0);
@@ -66,8 +65,8 @@ std::vector<double> residual_energy(const FittedNetwork& fit, const Side& side,
 }
 
 // For each dimension, the share of the opposite side's squared coordinates that is noise.
-std::vector<double> opposite_noise(const FittedNetwork& fit, const Side& side,
-                                   const std::vector<double>& weights, const Side& opposite,
+std::vector<double> opposite_noise(const FittedNetwork& fit, const Points& side,
+                                   const std::vector<double>& weights, const Points& opposite,
                                    const std::vector<double>& across, Executor& executor) {
   std::vector<EdgeSums> unused;
   const std::vector<double> energy = residual_energy(fit, side, opposite, across, unused, executor);
@@ -87,8 +86,8 @@ std::vector<double> opposite_noise(const FittedNetwork& fit, const Side& side,
 // The sum of all covariances of the own side, over the number of edges. Where a few hubs supply
 // most of that sum, the typical edge is one from a hub, as that is the one a node may have missed.
 std::vector<double> typical_edge(const FittedNetwork& fit, Executor& executor) {
-  const Side& own = fit.own;
-  const Side& other = fit.other;
+  const Points& own = fit.own;
+  const Points& other = fit.other;
   std::vector<EdgeSums> by_slice;
   std::vector<double> energy =
       residual_energy(fit, other, own, std::vector<double>(own.size(), 1), by_slice, executor);
@@ -109,7 +108,7 @@ std::vector<double> typical_edge(const FittedNetwork& fit, Executor& executor) {
 
 }  // namespace
 
-std::vector<double> leverage_weights(const Side& side) {
+std::vector<double> leverage_weights(const Points& side) {
   std::vector<double> weights(side.size(), 1);
   for (std::size_t index = 0; index < side.size(); ++index) {
     const double leverage = std::min(side.leverages[index], kFullLeverage);
@@ -121,8 +120,8 @@ std::vector<double> leverage_weights(const Side& side) {
 Widening::Widening(const FittedNetwork& fit, bool bipartite, const std::vector<double>& own_weights,
                    const std::vector<double>& other_weights, Executor& executor)
     : typical_edge_(typical_edge(fit, executor)), inflation_(fit.own.d, 1), bias_(fit.own.d) {
-  const Side& own = fit.own;
-  const Side& other = fit.other;
+  const Points& own = fit.own;
+  const Points& other = fit.other;
   if (!bipartite && own.nodes == other.nodes && !has_loops(fit.network)) {
     missing_loops_.emplace(own, own_weights, other, other_weights, executor);
   }
@@ -151,7 +150,8 @@ Widening::Widening(const FittedNetwork& fit, bool bipartite, const std::vector<d
   }
   if (missing_loops_) {
     // Stars crowd out real dimensions, whose hubs then show only faintly in the others.
-    unplaced_ = unplaced_hubs(own, other, star_axes_.empty() ? axes_ : std::vector<std::size_t>());
+    unplaced_ =
+        missing_loops_->unplaced_hubs(star_axes_.empty() ? axes_ : std::vector<std::size_t>());
   }
 }
 

@@ -3,13 +3,13 @@
 #include <optional>
 
 #include "covariance/missing_loops.h"
-#include "covariance/side.h"
+#include "covariance/points.h"
 
 namespace duase {
 
 // A point of high leverage pulls the fit towards itself, so its squared residuals are too small.
 // These are the factors that restore them (MacKinnon and White's HC3), and 1 for other points.
-std::vector<double> leverage_weights(const Side& side);
+std::vector<double> leverage_weights(const Points& side);
 
 // Allows for what the central limit theorem leaves out when the network is finite.
 class Widening {

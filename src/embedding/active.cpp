@@ -2,37 +2,66 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "core/error.h"
 
 namespace duase {
 namespace {
 
-std::size_t count_ids(int nodes, int blocks) {
-  const std::size_t count = static_cast<std::size_t>(nodes) * blocks;
-  if (count > INT32_MAX) {
+// With more ids than this for each edge, filling a table costs more than searching without one.
+constexpr std::size_t kMostTableIdsPerEdge = 8;
+
+ActiveSet empty_set(int nodes, int blocks) {
+  ActiveSet set{nodes, blocks, {}, {0}, {}};
+  if (set.id_count() > INT32_MAX) {
     throw Error("The unfolding has more than 2^31 rows or columns. Use fewer nodes or slices.");
   }
-  return count;
-}
-
-template <typename IsActive>
-ActiveSet collect(int nodes, int blocks, const IsActive& is_active) {
-  const std::size_t count = count_ids(nodes, blocks);
-  ActiveSet set{nodes, blocks, {}, std::vector<std::uint32_t>(count)};
-  std::uint32_t position = 0;
-  for (std::size_t id = 0; id < count; ++id) {
-    set.positions[id] = position;
-    position += is_active(id) ? 1 : 0;
-  }
-  // The last id to be written at a position is the active one.
-  set.ids.resize(position + 1);
-  for (std::uint32_t id = 0; id < count; ++id) set.ids[set.positions[id]] = id;
-  set.ids.pop_back();
   return set;
 }
 
+std::vector<std::uint32_t> active_ids(const NetworkView& network, Side side, int block,
+                                      Executor& executor) {
+  const Shape& shape = network.shape;
+  const std::size_t nodes = side == kLeft ? shape.senders : shape.receivers;
+  const int* const ends = side == kLeft ? network.from : network.to;
+  std::vector<std::uint8_t> marks(nodes);
+  std::uint8_t* const marked = marks.data();
+  for (int other = 0; other < (side == kLeft ? shape.times : shape.layers); ++other) {
+    executor.poll();
+    const std::size_t slice = side == kLeft ? shape.slice(block, other) : shape.slice(other, block);
+    const std::size_t end = network.end(slice);
+    // In a dense network, the first slices of a block mark all of its nodes.
+    if (end - network.begin(slice) > nodes / 8 && std::memchr(marked, 0, nodes) == nullptr) break;
+#pragma GCC unroll 8
+    for (std::size_t edge = network.begin(slice); edge < end; ++edge) marked[ends[edge] - 1] = 1;
+  }
+  // The last id to be written at a position is the active one, so that no branch is guessed.
+  const Buffer<std::uint32_t> ids(nodes + 1);
+  std::size_t count = 0;
+  for (std::size_t node = 0; node < nodes; ++node) {
+    ids[count] = static_cast<std::uint32_t>(node + nodes * block);
+    count += marked[node];
+  }
+  return {ids.data(), ids.data() + count};
+}
+
+void fill_table(ActiveSet& set) {
+  set.table.resize(set.id_count() + 1);
+  for (const std::uint32_t id : set.ids) set.table[id + 1] = 1;
+  std::partial_sum(set.table.begin(), set.table.end(), set.table.begin());
+}
+
 }  // namespace
+
+void ActiveSet::describe(double* offsets, int* row_nodes) const {
+  std::copy(starts.begin(), starts.end(), offsets);
+  for (int block = 0; block < blocks; ++block) {
+    for (std::size_t row = block_begin(block); row < block_end(block); ++row) {
+      row_nodes[row] = static_cast<int>(ids[row]) - nodes * block + 1;
+    }
+  }
+}
 
 void for_each_block(const NetworkView& network, Executor& executor,
                     const std::function<void(Side, int, int)>& visit) {
@@ -49,32 +78,35 @@ void for_each_block(const NetworkView& network, Executor& executor,
 
 ActiveSides find_active(const NetworkView& network, Executor& executor) {
   const Shape& shape = network.shape;
-  const std::array<int, 2> nodes{shape.senders, shape.receivers};
-  const std::array<int, 2> blocks{shape.layers, shape.times};
-  std::array<std::vector<std::uint8_t>, 2> marks;
-  for (const Side side : {kLeft, kRight}) marks[side].resize(count_ids(nodes[side], blocks[side]));
-  for_each_block(network, executor, [&](Side side, int layer, int time) {
-    const std::size_t slice = shape.slice(layer, time);
-    const int* const ends = side == kLeft ? network.from : network.to;
-    const std::size_t block = side == kLeft ? layer : time;
-    std::uint8_t* const marked = marks[side].data() + block * nodes[side];
-    const std::size_t end = network.end(slice);
-    const auto count = static_cast<std::size_t>(nodes[side]);
-    // In a dense network, the first slices of a block mark all of its nodes.
-    if (end - network.begin(slice) > count / 8 && std::memchr(marked, 0, count) == nullptr) return;
-#pragma GCC unroll 8
-    for (std::size_t edge = network.begin(slice); edge < end; ++edge) marked[ends[edge] - 1] = 1;
+  ActiveSides sides{empty_set(shape.senders, shape.layers),
+                    empty_set(shape.receivers, shape.times)};
+  const std::size_t layers = shape.layers;
+  std::vector<std::vector<std::uint32_t>> found(layers + shape.times);
+  executor.for_each(found.size(), [&](std::size_t task) {
+    const Side side = task < layers ? kLeft : kRight;
+    found[task] = active_ids(network, side, static_cast<int>(task - side * layers), executor);
   });
-  ActiveSides sides;
   executor.for_each(2, [&](std::size_t side) {
-    const std::uint8_t* const marked = marks[side].data();
-    sides[side] = collect(nodes[side], blocks[side], [=](std::size_t id) { return marked[id]; });
+    ActiveSet& set = sides[side];
+    const std::vector<std::uint32_t>* const blocks = &found[side * layers];
+    for (int block = 0; block < set.blocks; ++block) {
+      set.starts.push_back(set.starts.back() + blocks[block].size());
+    }
+    set.ids.reserve(set.starts.back());
+    for (int block = 0; block < set.blocks; ++block) {
+      set.ids.insert(set.ids.end(), blocks[block].begin(), blocks[block].end());
+    }
+    if (set.id_count() <= kMostTableIdsPerEdge * network.edges()) fill_table(set);
   });
   return sides;
 }
 
 ActiveSet all_active(int nodes, int blocks) {
-  return collect(nodes, blocks, [](std::size_t /*id*/) { return true; });
+  ActiveSet set = empty_set(nodes, blocks);
+  set.ids.resize(set.id_count());
+  std::iota(set.ids.begin(), set.ids.end(), 0);
+  for (int block = 0; block < blocks; ++block) set.starts.push_back(set.starts.back() + nodes);
+  return set;
 }
 
 }  // namespace duase

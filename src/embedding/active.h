@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -17,23 +18,45 @@ struct Range {
   std::size_t size() const { return end - begin; }
 };
 
+// For each node, how many active rows come before its row in one block.
+struct BlockPositions {
+  const std::uint32_t* table;  // null where the ids are searched instead
+  const std::uint32_t* ids;
+  Range rows;
+  std::uint32_t first_id;
+
+  std::size_t operator[](std::size_t node) const {
+    if (table != nullptr) return table[node];
+    return std::lower_bound(ids + rows.begin, ids + rows.end, first_id + node) - ids;
+  }
+};
+
 // The rows or columns of an unfolding that hold an edge. Real networks leave most of them empty,
 // and the solver never sees those. Row (node i, block b) has the id i + nodes * b.
 struct ActiveSet {
   int nodes = 0;
   int blocks = 0;
-  std::vector<std::uint32_t> ids;        // ascending
-  std::vector<std::uint32_t> positions;  // for each id, how many active ids are below it
+  std::vector<std::uint32_t> ids;   // ascending
+  std::vector<std::size_t> starts;  // of each block among them, and the end of the last
+  // For each id, how many active ids are below it. Empty if it would dwarf the edges.
+  std::vector<std::uint32_t> table;
 
   std::size_t size() const { return ids.size(); }
-  // The block that an active row lies in, and where a block's active rows end.
+  // Of all rows, active or not.
+  std::size_t id_count() const { return static_cast<std::size_t>(nodes) * blocks; }
+  // The block that an active row lies in, and where a block's active rows begin and end.
   int block(std::size_t position) const { return static_cast<int>(ids[position] / nodes); }
-  std::size_t block_end(int block) const {
-    return block + 1 < blocks ? *block_positions(block + 1) : size();
+  std::size_t block_begin(int block) const { return starts[block]; }
+  std::size_t block_end(int block) const { return starts[block + 1]; }
+  BlockPositions block_positions(int block) const {
+    const std::uint32_t first_id = static_cast<std::uint32_t>(nodes) * block;
+    return {table.empty() ? nullptr : &table[first_id],
+            ids.data(),
+            {block_begin(block), block_end(block)},
+            first_id};
   }
-  const std::uint32_t* block_positions(int block) const {
-    return positions.data() + static_cast<std::size_t>(nodes) * block;
-  }
+  // Writes the `offsets` and `row_nodes` of Positions.
+  void describe(double* offsets, int* row_nodes) const;
 };
 
 using ActiveSides = std::array<ActiveSet, 2>;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "embedding/position_array.h"
-
 namespace duase {
 namespace {
 
@@ -37,6 +35,32 @@ double distance(const double* y, double factor, const double* x, std::size_t row
   return std::sqrt(squared);
 }
 
+// Takes out of `vector` its parts along each of the columns.
+void project_off(const Columns& columns, const Strided& vector) {
+  for (int axis = 0; axis < columns.count; ++axis) {
+    const double* const column = columns[axis];
+    double overlap = 0;
+    double squared = 0;
+    for (std::size_t row = 0; row < columns.rows; ++row) {
+      overlap += column[row] * vector[row];
+      squared += column[row] * column[row];
+    }
+    for (std::size_t row = 0; row < columns.rows; ++row) {
+      vector[row] -= overlap / squared * column[row];
+    }
+  }
+}
+
+void write_scaled(const std::vector<Strided>& vectors, const std::vector<double>& factors,
+                  const Columns& target, Executor& executor) {
+  executor.for_ranges(target.rows, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+    for (int j = 0; j < target.count; ++j) {
+      const double factor = factors[j];
+      for (std::size_t row = begin; row < end; ++row) target[j][row] = factor * vectors[j][row];
+    }
+  });
+}
+
 }  // namespace
 
 Decomposition::Decomposition(const Problem& problem, int count, const SolverOptions& options,
@@ -58,12 +82,14 @@ std::vector<double> Decomposition::values() const {
   return values;
 }
 
-void Decomposition::write_positions(int d, const std::array<double*, 2>& arrays) {
+void Decomposition::write_positions(int d, const std::array<double*, 2>& matrices) {
   const Side short_side = gram_.side();
   const Side long_side = opposite(short_side);
-  const std::array<PositionArray, 2> outputs{
-      PositionArray(arrays[kLeft], d, problem_.active[kLeft]),
-      PositionArray(arrays[kRight], d, problem_.active[kRight])};
+  std::array<Columns, 2> outputs;
+  for (const Side side : {kLeft, kRight}) {
+    const std::size_t rows = problem_.active[side].size();
+    outputs[side] = {matrices[side], rows, rows, d};
+  }
   const std::vector<double>& values = spectrum_.values;
   const bool is_symmetric = problem_.is_symmetric;
   const int rank = std::min(d, spectrum_.count());
@@ -84,7 +110,7 @@ void Decomposition::write_positions(int d, const std::array<double*, 2>& arrays)
     while (width < std::min(lanes, rank - first) && values[first + width] >= small) ++width;
     const Columns vectors = spectrum_.vectors.part(first, width);
     double* const images = gram_.to_long_side(vectors);
-    if (values[first] < small) outputs[long_side].project_off(first, {images, step});
+    if (values[first] < small) project_off(outputs[long_side].part(0, first), {images, step});
     const bool needs_check = values[first + width - 1] < certain;
     if (is_symmetric) {
       deinterleave(images, lanes, 1, returned.part(0, width), executor_);
@@ -114,12 +140,10 @@ void Decomposition::write_positions(int d, const std::array<double*, 2>& arrays)
       factors[long_side][j] = factors[short_side][j] / scale;
     });
     for (const Side side : {kLeft, kRight}) {
-      outputs[side].write(first, sources[side], factors[side], executor_);
+      write_scaled(sources[side], factors[side], outputs[side].part(first, width), executor_);
     }
   }
-  for (const PositionArray& output : outputs) {
-    output.write(rank, std::vector<Strided>(d - rank), std::vector<double>(d - rank), executor_);
-  }
+  for (const Columns& output : outputs) std::fill(output[rank], output[d], 0.0);
 }
 
 }  // namespace duase

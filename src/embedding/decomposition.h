@@ -5,6 +5,13 @@
 
 namespace duase {
 
+// A vector within a panel or a TallMatrix.
+struct Strided {
+  double* data;
+  std::size_t step;
+  double& operator[](std::size_t row) const { return data[step * row]; }
+};
+
 // A truncated SVD that holds the vectors of its short side only. Those of the long side are
 // formed a few at a time, straight into the output.
 class Decomposition {
@@ -17,10 +24,10 @@ class Decomposition {
   // For a symmetric matrix, the signs of the nonzero eigenvalues among them.
   const std::vector<int>& signs() const { return signs_; }
 
-  // Fills nodes x d x blocks arrays with U sqrt(D) and V sqrt(D), and checks the residuals
+  // Fills active rows x d matrices with U sqrt(D) and V sqrt(D), and checks the residuals
   // that the solver could not vouch for.
   // In each dimension the first of the largest left coordinates is positive.
-  void write_positions(int d, const std::array<double*, 2>& arrays);
+  void write_positions(int d, const std::array<double*, 2>& matrices);
 
   // For d = 0, ..., count, the largest norm of a row and then of a column in what d dimensions
   // leave of the network's unfolding.

@@ -35,7 +35,7 @@ std::vector<Range> cut(const ActiveSet& set, Range range, std::size_t longest) {
   std::vector<Range> stretches;
   for (std::size_t begin = range.begin; begin < range.end; begin = stretches.back().end) {
     std::size_t end = std::min(range.end, begin + longest);
-    const std::size_t boundary = end < range.end ? *set.block_positions(set.block(end)) : end;
+    const std::size_t boundary = end < range.end ? set.block_begin(set.block(end)) : end;
     if (boundary > begin + longest / 2) end = boundary;
     stretches.push_back({begin, end});
   }
@@ -47,7 +47,7 @@ std::vector<Range> share_out(const ActiveSet& set, std::size_t count) {
   std::vector<Range> shares;
   for (std::size_t share = 1, begin = 0; share <= count; ++share) {
     std::size_t end = set.size() * share / count;
-    const std::size_t boundary = share < count ? *set.block_positions(set.block(end)) : end;
+    const std::size_t boundary = share < count ? set.block_begin(set.block(end)) : end;
     if (end - boundary < set.size() / count / 2) end = boundary;
     shares.push_back({begin, end});
     begin = end;
@@ -173,7 +173,7 @@ class DenseUnfolding : public Unfolding {
     for (std::size_t row = tile.rows.begin; row < tile.rows.end; ++row) {
       const std::size_t first = cell;
       for (const RowIndex::Window& window : windows) {
-        const std::uint32_t* const positions = receivers.block_positions(window.time);
+        const BlockPositions positions = receivers.block_positions(window.time);
         const Range edges = index.edges(row, window);
         const std::size_t shift = cell - edges.begin;
         const auto copy = [&](std::size_t edge, std::size_t count) DUASE_INLINE {

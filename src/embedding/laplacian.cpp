@@ -53,7 +53,7 @@ std::vector<double> regularised_scales(const Problem& problem, Side side, Execut
   std::vector<double> scales(matrix.size(side));
   double mean = 0;
   for (std::size_t row = 0; row < scales.size(); ++row) mean += sums[lanes * row];
-  mean /= static_cast<double>(problem.active[side].positions.size());
+  mean /= static_cast<double>(problem.active[side].id_count());
   for (std::size_t row = 0; row < scales.size(); ++row) {
     scales[row] = 1 / std::sqrt(sums[lanes * row] + mean);
   }

@@ -56,14 +56,14 @@ class Omnibus : public Operator {
     for_each_row(sources, executor, [&](std::size_t id, std::size_t row) {
       double* const sum = &input_[kLanes * row];
       std::fill_n(sum, kLanes, 0);
-      for (; id < size_; id += sources.positions.size()) {
+      for (; id < size_; id += sources.id_count()) {
         for (int lane = 0; lane < kLanes; ++lane) sum[lane] += x[kLanes * id + lane];
       }
     });
     stack.matrix->multiply(onto, input_.data(), output_.data(), executor);
     const ActiveSet& targets = stack.active[onto];
     for_each_row(targets, executor, [&](std::size_t id, std::size_t row) {
-      for (; id < size_; id += targets.positions.size()) {
+      for (; id < size_; id += targets.id_count()) {
         for (int lane = 0; lane < kLanes; ++lane)
           y[kLanes * id + lane] += output_[kLanes * row + lane] / 2;
       }

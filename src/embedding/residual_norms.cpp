@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "embedding/decomposition.h"
-#include "embedding/position_array.h"
 
 namespace duase {
 namespace {
@@ -17,8 +16,8 @@ SideValues sums_of_squares(const NetworkView& network, const Problem& problem, d
                   std::vector<double>(active[kRight].size())};
   for_each_block(network, executor, [&](Side side, int layer, int time) {
     const std::size_t slice = network.shape.slice(layer, time);
-    const std::uint32_t* const rows = active[kLeft].block_positions(layer);
-    const std::uint32_t* const columns = active[kRight].block_positions(time);
+    const BlockPositions rows = active[kLeft].block_positions(layer);
+    const BlockPositions columns = active[kRight].block_positions(time);
     const std::size_t end = network.end(slice);
     for (std::size_t edge = network.begin(slice); edge < end; ++edge) {
       const std::size_t row = rows[network.sender(edge)];

@@ -12,7 +12,7 @@ RowIndex::RowIndex(const NetworkView& network, const ActiveSides& active, Execut
     // Each edge marks its row's end, and the last mark stays: no branch depends on the edges.
     const int* const from = network.from;
     for (int layer = 0; layer < network.shape.layers; ++layer) {
-      const std::uint32_t* const positions = active[kLeft].block_positions(layer);
+      const BlockPositions positions = active[kLeft].block_positions(layer);
       const std::size_t slice = network.shape.slice(layer, time);
       const std::size_t end = network.end(slice);
 #pragma GCC unroll 8
@@ -35,7 +35,7 @@ std::vector<RowIndex::Window> RowIndex::windows(Range columns) const {
   for (std::size_t column = columns.begin; column < columns.end;) {
     const int time = set.block(column);
     const std::size_t end = set.block_end(time);
-    found.push_back({time, column > *set.block_positions(time) ? receiver(column) : 0,
+    found.push_back({time, column > set.block_begin(time) ? receiver(column) : 0,
                      columns.end < end ? receiver(columns.end - 1) : 0});
     column = end;
   }

@@ -153,9 +153,9 @@ class SparseUnfolding : public Unfolding {
     const ActiveSet& senders = active[kLeft];
     const int* const from = network.from;
     for (int layer = senders.block(first_row); layer <= senders.block(end_row - 1); ++layer) {
-      const std::uint32_t* const rows = senders.block_positions(layer);
+      const BlockPositions rows = senders.block_positions(layer);
       for (int time = 0; time < network.shape.times; ++time) {
-        const std::uint32_t* const columns = active[kRight].block_positions(time);
+        const BlockPositions columns = active[kRight].block_positions(time);
         const std::size_t slice = network.shape.slice(layer, time);
         const auto first_edge_from = [&](std::size_t row) -> std::size_t {
           return std::partition_point(from + network.begin(slice), from + network.end(slice),

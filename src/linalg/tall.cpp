@@ -123,6 +123,13 @@ Matrix inner_products(const Columns& a, const Columns& b, Executor& executor) {
   return result;
 }
 
+void add_inner_products(const Columns& a, const Columns& b, Executor& executor, Matrix& sum) {
+  const Matrix products = inner_products(a, b, executor);
+  for (int column = 0; column < b.count; ++column) {
+    for (int row = 0; row < a.count; ++row) sum(row, column) += products(row, column);
+  }
+}
+
 void combine(const Columns& source, const Matrix& weights, const Columns& target,
              Executor& executor) {
   if (target.count == 0) return;

@@ -37,6 +37,9 @@ class TallMatrix {
 // a' b
 Matrix inner_products(const Columns& a, const Columns& b, Executor& executor);
 
+// Adds a' b to the top left corner of `sum`.
+void add_inner_products(const Columns& a, const Columns& b, Executor& executor, Matrix& sum);
+
 // target = source weights. The target may be part of the source.
 void combine(const Columns& source, const Matrix& weights, const Columns& target,
              Executor& executor);

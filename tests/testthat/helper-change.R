@@ -4,8 +4,8 @@ source(system.file("bench", "change-designs.R", package = "duase"), local = TRUE
 fit_with_positions <- function(positions) {
   size <- dim(positions)
   fit <- duase(array(1, size[c(1, 1, 3)]), d = 1)
-  fit$right <- structure(positions, dimnames = dimnames(fit$right))
-  fit$left <- array(1, c(size[1:2], 1), dimnames(fit$left))
+  fit$right <- positions
+  fit$left <- array(1, c(size[1:2], 1))
   fit$values <- rep(1, size[2])
   fit
 }

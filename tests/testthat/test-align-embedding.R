@@ -45,9 +45,10 @@ test_that("fits are matched by label, with other nodes, times and dimensions", {
   withr::local_seed(4)
   fit <- duase(design_a(60), d = 3)
   rotation <- random_rotation(3)
-  part <- fit
-  part$left <- mapped(fit$left, rotation)[40:11, , ]
-  part$right <- mapped(fit$right, rotation)[40:11, , 3:2]
+  part <- lapply(fit[c("left", "right")], function(side) mapped(side, rotation)[40:11, , ])
+  part$right <- part$right[, , 3:2]
+  # An alignment's positions are taken as they stand, as a fit's are.
+  class(part) <- "duase_alignment"
   aligned <- align_embedding(fit, part)
   expect_equal(aligned$transform, rotation)
   expect_equal(aligned$right, mapped(fit$right, rotation))

@@ -26,5 +26,5 @@ test_that("a change in one layer is told from a change in all, even with d = 1",
   every <- duase(list(a = layer(2), b = layer(2), c = layer(2)), d = 1)
   expect_equal(changed_layers(every, at = 2)$share, rep(1 / 3, 3))
   expect_equal(changed_layers(every, at = 2, normalise = TRUE)$share, numeric(3))
-  expect_refusal(changed_layers(duase(one$network, 1, laplacian = TRUE), 2), "network itself")
+  expect_refusal(changed_layers(duase(one$network, 1, laplacian = TRUE), 2), "laplacian")
 })

@@ -69,10 +69,6 @@ test_that("a table's dates are grouped into the fit's periods", {
     fit <- duase(as_multiplex(events, by = by), 2)
     expect_equal(embed_new(fit, events)$right, fit$right, tolerance = 1e-6)
   }
-  expect_equal(period_of_labels(c("2020-02-28 23:00", "2020-02-29 00:00")), "hour")
-  for (labels in list(1:3, c("2020-01-01", "2020-01-05"), "2020-13", "before")) {
-    expect_null(period_of_labels(as.character(labels)))
-  }
 })
 
 test_that("dates are grouped as the fit's times are, however they are written", {

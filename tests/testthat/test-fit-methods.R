@@ -27,11 +27,13 @@ test_that("glance() gives the share of squares explained", {
 
 test_that("a fit whose fields were cut is refused", {
   fit <- ase(complete_graph(4), 2)
-  for (field in c("left", "right", "values", "network", "settings")) {
+  for (field in c("rows", "values", "network", "settings")) {
     damaged <- fit
     damaged[[field]] <- fit[[field]][1]
     expect_refusal(tidy(damaged), "edited")
+    expect_refusal(predict(damaged, data.frame(from = 1, to = 2)), "edited")
   }
+  expect_refusal(fit$left <- fit$left[-1, , , drop = FALSE], "4 nodes x d x 1 slice")
 })
 
 test_that("the node table's columns follow each row of a fit's table", {

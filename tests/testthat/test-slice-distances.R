@@ -103,7 +103,7 @@ test_that("one slice has no pairs, and bad input is refused", {
   expect_refusal(slice_distances(fit$right), "must be a fit")
   expect_refusal(slice_distances(fit, "node"), "`over` must be")
   expect_refusal(slice_distances(fit, norm = "max"), "`norm` must be")
-  expect_refusal(slice_distances(omnibus(fit$network, 1), norm = "trace"), "`unfolding`")
+  expect_refusal(slice_distances(omnibus(fit$network, 1), norm = "trace"), "omnibus")
   expect_refusal(slice_distances(duase(array(1, c(1, 1, 10001)), 1)), "at most 10,000")
   fit$right[1] <- NA
   for (norm in c("spectral", "frobenius", "two_to_infinity")) {

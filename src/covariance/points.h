@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <numeric>
 #include <vector>
 
 #include "core/buffer.h"
 #include "core/executor.h"
 #include "core/simd.h"
+#include "embedding/positions.h"
 #include "network/network.h"
 
 namespace duase {
@@ -15,14 +17,13 @@ inline double dot(const double* x, const double* y, std::size_t d) {
   return std::inner_product(x, x + d, y, 0.0);
 }
 
-// The left or the right positions of a fit. Point `node + nodes * slice` is one row, or one column,
-// of the unfolding. Its slices are layers on the left and times on the right.
-struct Side {
-  // Copies R's nodes x d x slices array. `values` are the fit's singular values.
-  Side(const Shape& shape, bool is_left, const double* positions, const std::vector<double>& values,
-       Executor& executor);
+// The left or the right positions of a fit, each contiguous. A point is a stored row of Positions,
+// and so a row or a column of the unfolding. Its slices are layers on the left, times on the right.
+struct Points {
+  Points(const Positions& positions, bool is_left, std::vector<double> inverses,
+         Executor& executor);
 
-  std::size_t size() const { return nodes * slices; }
+  std::size_t size() const { return leverages.size(); }
   const double* point(std::size_t index) const { return &points[index * d]; }
   // The points of a large network are far apart, and waiting for each can be most of the cost.
   DUASE_INLINE void prefetch(std::size_t index) const {
@@ -30,13 +31,14 @@ struct Side {
     __builtin_prefetch(point(index) + d - 1);
   }
 
+  Positions rows;
   bool is_left;
   std::size_t nodes;
   std::size_t slices;
   std::size_t d;
   std::vector<double> inverse_values;  // 0 where the singular value is 0
   Buffer<double> points;
-  // The squared length of the point's row of U or V. It is 0 for a point with no edges.
+  // The squared length of the point's row of U or V.
   std::vector<double> leverages;
 };
 
@@ -45,30 +47,32 @@ constexpr std::size_t kPrefetchLead = 16;
 
 // A network with the positions of its two sides, and the fitted mean of each of its edges.
 struct FittedNetwork {
-  FittedNetwork(const NetworkView& network, Side own_side, Side other_side, Executor& executor);
+  FittedNetwork(const NetworkView& network, Points own_side, Points other_side, Executor& executor);
 
   NetworkView network;
-  Side own;  // whose covariances are wanted
-  Side other;
+  Points own;  // whose covariances are wanted
+  Points other;
+  // For each edge, the points at its two ends.
+  Buffer<std::uint32_t> left_points;
+  Buffer<std::uint32_t> right_points;
   Buffer<double> means;
 };
 
-// Calls visit(node, point of the other side, weight, mean) for each edge in one slice of `own`.
+// Calls visit(point, point of the other side, weight, mean) for each edge in one slice of `own`.
 template <typename Visit>
-void for_each_edge(const FittedNetwork& fit, const Side& own, const Side& other, std::size_t slice,
-                   Executor& executor, const Visit& visit) {
+void for_each_edge(const FittedNetwork& fit, const Points& own, const Points& other,
+                   std::size_t slice, Executor& executor, const Visit& visit) {
   constexpr std::size_t kEdgesPerPoll = 1 << 14;
   const NetworkView& network = fit.network;
-  const int* own_nodes = own.is_left ? network.from : network.to;
-  const int* other_nodes = own.is_left ? network.to : network.from;
+  const std::uint32_t* near = (own.is_left ? fit.left_points : fit.right_points).data();
+  const std::uint32_t* far = (own.is_left ? fit.right_points : fit.left_points).data();
   for (std::size_t across = 0; across < other.slices; ++across) {
     const std::size_t block =
         own.is_left ? slice + own.slices * across : across + other.slices * slice;
     const std::size_t end = network.end(block);
     for (std::size_t edge = network.begin(block); edge < end; ++edge) {
       if (edge % kEdgesPerPoll == 0) executor.poll();
-      visit(static_cast<std::size_t>(own_nodes[edge] - 1),
-            other_nodes[edge] - 1 + other.nodes * across, network.weight(edge), fit.means[edge]);
+      visit(near[edge], far[edge], network.weight(edge), fit.means[edge]);
     }
   }
 }
