@@ -3,6 +3,7 @@ node_table <- function(nodes) {
   if (is.null(nodes)) {
     return(NULL)
   }
+  check_size(NROW(nodes), "node")
   if (is.atomic(nodes)) nodes <- list2DF(list(node = nodes))
   if (!is.data.frame(nodes) || length(nodes) == 0) {
     abort("`nodes` must be a vector of labels, or a data frame with a column of them.")

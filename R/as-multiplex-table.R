@@ -4,7 +4,8 @@ as_multiplex.data.frame <- function(x, # nolint: object_name_linter.
                                     from = "from", to = "to", layer = "layer", time = "time",
                                     weight = "weight", by = NULL, directed = NULL, loops = TRUE,
                                     transform = "none", nodes = NULL, bipartite = NULL, ...,
-                                    date_order = NULL, threads = getOption("duase.threads")) {
+                                    missing = NULL, date_order = NULL,
+                                    threads = getOption("duase.threads")) {
   local_threads(threads)
   check_dots_empty(...)
   traits <- attr(x, "network_traits")
@@ -12,11 +13,12 @@ as_multiplex.data.frame <- function(x, # nolint: object_name_linter.
   assumed <- is.null(directed %||% traits$directed) && !bipartite
   directed <- check_directed(directed %||% traits$directed %||% TRUE, bipartite)
   nodes <- node_table(nodes)
-  columns <- find_columns(
+  columns <- find_spell_columns(
     x, list(from = from, to = to, layer = layer, time = time, weight = weight),
     optional = c("layer", "time", "weight")[c(missing(layer), missing(time), missing(weight))]
   )
-  events <- table_events(x, columns, check_by(by), date_order, bipartite)
+  table <- drop_unknown(table_columns(x, columns), missing)
+  events <- table_events(table, check_by(by), date_order, bipartite, is.null(missing %||% traits))
   if (assumed) note_one_way(events$from, events$to)
   if (is.null(by)) events$time <- restore_calendar(events$time, traits)
   network <- collect_network(
@@ -47,20 +49,39 @@ weight_totals <- function(network) {
   c(length(network$edges$from), sum(cell_weights(network)))
 }
 
-# `columns` holds the position in `x` of each role's column.
-table_events <- function(x, columns, by, date_order, bipartite) {
-  if (!is.null(by) && is.null(columns$time)) {
+# The `values` and `names` of each role's column, whose position in `x` is in `columns`, and the
+# list of `weights`. `rows` will number the rows, once some are dropped.
+table_columns <- function(x, columns) {
+  roles <- intersect(c("from", "to", "layer", "time", "terminus"), names(columns))
+  list(
+    values = Map(label_column, columns[roles], roles == "layer", MoreArgs = list(x = x)),
+    names = lapply(columns, function(position) names(x)[position]),
+    weights = lapply(columns$weight, label_column, x = x)
+  )
+}
+
+# As distinct_values(), with what a message needs to point into the user's table.
+table_distinct <- function(table, values, names, limits = NA) {
+  Map(distinct_values(values, limits), names, f = function(distinct, name) {
+    if (!is.null(table$rows)) distinct$rows <- table$rows[distinct$rows]
+    c(distinct, list(name = name))
+  })
+}
+
+table_events <- function(table, by, date_order, bipartite, notes_unknown) {
+  values <- table$values
+  if (!is.null(by) && is.null(values$time)) {
     abort("`by` groups times, but there is no time column. Name it with `time = `.")
   }
-  roles <- intersect(c("from", "to", "layer", "time"), names(columns))
-  values <- lapply(columns[roles], label_column, x = x)
-  if (nrow(x) == 0 && !all(vapply(values, is.factor, NA))) {
+  if (length(values$from) == 0 && (!is.null(by) || !all(vapply(values, is.factor, NA)))) {
     abort("The table has no rows, so there is no network to build.")
   }
+  is_spells <- !is.null(values$terminus)
+  if (is_spells) values[c("time", "terminus")] <- NULL
   if (!is.null(by)) values$time <- coarsen_times(values$time)
+  roles <- names(values)
   limits <- c(from = "node", to = "node", layer = "layer", time = if (is.null(by)) "time" else NA)
-  distinct <- distinct_values(values, limits[roles])
-  for (role in roles) distinct[[role]]$name <- names(x)[columns[[role]]]
+  distinct <- table_distinct(table, values, table$names[roles], limits[roles])
 
   events <- if (bipartite) {
     c(code_labels(distinct["from"], "node"), code_labels(distinct["to"], "node"))
@@ -71,7 +92,16 @@ table_events <- function(x, columns, by, date_order, bipartite) {
   events$time <- coded(NULL, "1")
   if ("layer" %in% roles) events$layer <- code_labels(distinct["layer"], "layer")$layer
   if ("time" %in% roles) events$time <- code_times(distinct$time, by, date_order)
-  add_weights(events, lapply(columns$weight, weight_column, x = x), names(x)[columns$weight])
+  if (notes_unknown) note_unknown(distinct[c("from", "to")])
+  weights <- Map(weight_column, table$weights, table$names$weight, MoreArgs = list(table = table))
+  if (is_spells) {
+    spells <- code_spells(table, by, date_order)
+    events <- keep_events(events, spells$rows)
+    events$time <- spells$time
+    weights <- lapply(weights, function(weight) weight[spells$rows] * spells$shares)
+    if (length(weights) == 0) weights <- list(spells$shares)
+  }
+  add_weights(events, weights, table$names$weight)
 }
 
 # A table that lists each undirected pair once would otherwise be embedded as half a network.
@@ -84,8 +114,14 @@ note_one_way <- function(from, to) {
   }
 }
 
-label_column <- function(x, position) {
+# `shows_labels` picks the labels of a column from SPSS, Stata or SAS, and not its codes.
+label_column <- function(x, position, shows_labels = FALSE) {
   values <- x[[position]]
+  if (inherits(values, "haven_labelled")) {
+    rlang::check_installed("haven", "to read labelled columns.")
+    values <- haven::zap_missing(values)
+    values <- if (shows_labels) droplevels(haven::as_factor(values)) else haven::zap_labels(values)
+  }
   if (inherits(values, "POSIXlt")) values <- as.POSIXct(values)
   if (!typeof(values) %in% c("character", "double", "integer", "logical") || NCOL(values) > 1) {
     abort("Column ", quoted(names(x)[position]), " must hold one label, number or date in a row.")
@@ -93,13 +129,12 @@ label_column <- function(x, position) {
   values
 }
 
-weight_column <- function(x, position) {
-  values <- label_column(x, position)
+weight_column <- function(values, name, table) {
   is_text <- is.character(values) || is.factor(values) || inherits(values, "integer64")
   if (!is_text && is.finite(sum(as.double(values)))) {
     return(as.double(values))
   }
-  distinct <- c(distinct_values(list(values))[[1]], name = names(x)[position])
+  distinct <- table_distinct(table, list(values), name)[[1]]
   text <- as_label(distinct$values)
   numbers <- if (is_text) parse_numbers(text) else as.double(distinct$values)
   refuse_values(
@@ -119,9 +154,15 @@ add_weights <- function(events, weights, names) {
     return(c(events, list(weight = if (length(weights) == 1) weights[[1]])))
   }
   rows <- lapply(weights, function(weight) which(weight != 0))
+  events <- keep_events(events, unlist(rows))
   events$weight <- unlist(Map(`[`, weights, rows))
   events$layer <- coded(rep.int(seq_along(rows), lengths(rows)), as_label(names))
-  rows <- unlist(rows)
-  for (role in c("from", "to", "time")) events[[role]]["codes"] <- list(events[[role]]$codes[rows])
+  events
+}
+
+keep_events <- function(events, rows) {
+  for (role in c("from", "to", "layer", "time")) {
+    events[[role]]["codes"] <- list(events[[role]]$codes[rows])
+  }
   events
 }

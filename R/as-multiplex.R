@@ -12,22 +12,37 @@
 #'
 #' Labels are text, and stay as typed. Factors keep their levels, used or not, in level order.
 #' Other nodes and layers are sorted, by value if all are numbers and otherwise by code point.
+#' A layer that the haven package has labelled takes its labels; declared missing codes are missing.
 #' If `from` writes all its ids as `12.0` and `to` as `12`, or the reverse, they are the same nodes.
 #'
 #' @section Times:
 #' Times may be numbers, `Date`s, `POSIXct` (read on the clock of its own zone), or text such as
 #' `2023-10-07`, `2023-10-07 14:30`, `7 Oct 2023`, `10/7/2023`, `2023-10`, `Oct 2023` or
-#' `2022-Q1`. Text with offsets from UTC is read as written, or in UTC if the offsets span more
-#' than an hour. Text that names one zone, such as `EST` and `EDT`, is read as written. Other text
-#' is a plain label, sorted by its year if it has one, and so that `t9` comes before `t10`. A note
-#' says when that order is a guess.
+#' `2022-Q1`. A year of two digits is the latest that is at most ten years ahead. Text with offsets
+#' from UTC is read as written, or in UTC if the offsets span more than an hour. Text that names one
+#' zone, such as `EST` and `EDT`, is read as written. Other text is a plain label, sorted by its
+#' year if it has one, and so that `t9` comes before `t10`. A note says when that order is a guess.
+#' Numbers and dates keep their spacing in analyses and plots, also where they name the elements of
+#' a list or an array.
 #'
 #' With `by`, periods without events stay, as empty slices. Weeks start on Monday and are labelled
-#' by that date. A period is *partial* when it lies next to an end of the record or an empty
-#' period, and its dates cover less than half of it, each date covering the median step between
-#' distinct dates. (Where even the well-recorded periods are not fully covered, as with office
-#' hours, it is compared with them.) Partial and empty periods are *gaps*: they are embedded, but
-#' never reported as changes.
+#' by that date. The hour that is repeated when summer time ends is two periods, the second labelled
+#' `(repeated)`; the hour that is skipped is none.
+#'
+#' The network records how much of each period the events cover. A period that lies next to an end
+#' of the record, or to an empty period, is cut short if its events start later or stop sooner than
+#' those of the others. It is *partial* when less than half is left. Partial and empty periods are
+#' *gaps*: they are embedded, but never reported as changes.
+#'
+#' Given a network, `by` adds its periods up into longer ones. That is refused after a `transform`,
+#' and where a period would lie in two new ones, as weeks do in months.
+#'
+#' @section Spells:
+#' With `time = c("onset", "terminus")` and `by`, a row is a tie that lasts from its onset up to,
+#' but not including, its terminus. It counts in every period that it overlaps, with its weight
+#' multiplied by the share of the period that it covers. A missing or infinite terminus lasts to the
+#' end of the last period, and an onset of `-Inf` starts with the first. A spell that starts and
+#' ends on one date lasts that day; any other without length counts as one event.
 #'
 #' @section Matrices:
 #' `x` may be a matrix or any `Matrix`; a list of them, one for each time; a list of such lists,
@@ -38,7 +53,7 @@
 #'
 #' @param x A data frame, matrix, array, graph object, list or network.
 #' @param from,to,layer,time Strings: the columns that hold each event's sender, receiver, layer
-#'   and time. `layer` and `time` may be `NULL`.
+#'   and time. `layer` and `time` may be `NULL`, and `time` may name two columns, for spells.
 #' @param weight The name of the column of weights, or `NULL` to count the rows. Several names make
 #'   one layer each.
 #' @param by `"hour"`, `"day"`, `"week"`, `"month"`, `"quarter"` or `"year"`; or, for numeric
@@ -57,6 +72,9 @@
 #' @param bipartite `TRUE` if senders and receivers are separate sets. `NULL` follows the input:
 #'   matrices are bipartite if their row and column names have nothing in common, or if they are
 #'   unnamed and not square.
+#' @param missing A vector of the node labels that mean "unknown", such as `"NA"`, `-9` or `NA`
+#'   itself. Rows with such a sender or receiver are dropped, and counted in a note. With `NULL`, a
+#'   note points out labels that usually mean this; `character()` says that there are none.
 #' @param date_order `"dmy"`, `"mdy"` or `"ymd"`, for dates such as `01/02/2024` whose column does
 #'   not settle the order.
 #' @inheritParams duase
@@ -65,7 +83,11 @@
 #' @seealso [read_events()], [read_findkg()]
 #' @examples
 #' events <- read_events(system.file("extdata", "events.csv", package = "duase"))
-#' as_multiplex(events, by = "month")
+#' monthly <- as_multiplex(events, by = "month")
+#' as_multiplex(monthly, by = "quarter")
+#'
+#' ties <- data.frame(from = c("a", "b"), to = c("b", "c"), onset = c(0, 5), terminus = c(25, 30))
+#' as.data.frame(as_multiplex(ties, time = c("onset", "terminus"), by = 10))
 #'
 #' ring <- matrix(c(0, 1, 0, 0, 0, 1, 1, 0, 0), 3)
 #' as_multiplex(list(before = ring, after = t(ring)))

@@ -21,7 +21,7 @@ collect_network <- function(events, ..., bipartite = FALSE, mirror = FALSE, loop
   labels <- lapply(events[c("from", "to", "layer", "time")], `[[`, "labels")
   shape <- unname(lengths(labels))
   if (any(shape == 0)) abort("A network needs at least one node, one layer and one time.")
-  Map(check_size, c(shape, prod(shape[3:4])), c("node", "node", "layer", "time", "slice"))
+  check_shape(shape)
   edges <- run_core(
     cpp_collect_cells, events, shape, mirror, loops || bipartite,
     task = "Building the network"

@@ -28,22 +28,20 @@ check_between <- function(x, lower, upper, arg = deparse(substitute(x))) {
 }
 
 check_choice <- function(x, choices, arg = deparse(substitute(x))) {
-  if (identical(x, choices)) {
-    return(choices[[1]])
-  }
-  if (!rlang::is_string(x) || !x %in% choices) {
-    abort("`", arg, "` must be one of ", quoted(choices, Inf), ".")
-  }
-  x
+  # arg_match0() lists the choices only for a string.
+  force(arg)
+  given <- if (identical(x, choices) || rlang::is_string(x)) x else paste0("<", class(x)[1], ">")
+  with_our_errors(rlang::arg_match0(given, choices, arg))
 }
 
 check_dots_empty <- function(...) {
-  if (...length() == 0) {
-    return(invisible())
-  }
-  names <- ...names() %||% character(...length())
-  shown <- ifelse(is.na(names) | names == "", "one without a name", paste0("`", names, "`"))
-  abort("Unknown argument: ", listed(shown), ". Check its spelling against the help page.")
+  if (...length() > 0) with_our_errors(rlang::check_dots_empty(), "Unknown argument. ")
+  invisible()
+}
+
+# Gives the error of one of rlang's checks our class, and the user's call.
+with_our_errors <- function(check, heading = NULL) {
+  tryCatch(check, rlang_error = function(error) abort(heading, conditionMessage(error)))
 }
 
 # For as.data.frame() methods, which data.frame() and others call with these arguments.

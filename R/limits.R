@@ -16,11 +16,10 @@
 #' The usual way to meet a limit is to give raw timestamps to [as_multiplex()] without `by`.
 #'
 #' A network takes 8 bytes for each edge (16 if weighted; twice that if undirected) and 8 for each
-#' slice. Building it takes about 24 bytes more for each event. A fit holds
-#' \eqn{8 n d (K + T)} bytes, for \eqn{n} nodes, \eqn{K} layers, \eqn{T} times and \eqn{d}
-#' dimensions, and is usually what outgrows memory first. An embedding or a sample that would need
-#' more than the machine's memory is refused; `options(duase.memory_limit = )`, in bytes, sets
-#' another bound.
+#' slice. Building it takes about 24 bytes more for each event. An embedding or a sample that would
+#' need more memory than there is, on the machine or within the limit that a container or a job
+#' scheduler sets through Linux's control groups, is refused; `options(duase.memory_limit = )`, in
+#' bytes, sets another bound.
 #'
 #' @name duase_limits
 NULL
@@ -42,4 +41,20 @@ check_size <- function(count, what, cause = NULL) {
       ", the limit (see ?duase_limits). ", cause, size_advice[[what]]
     )
   }
+}
+
+# `shape` counts the senders, receivers, layers and times.
+check_shape <- function(shape) {
+  Map(check_size, c(shape, prod(shape[3:4])), c("node", "node", "layer", "time", "slice"))
+  invisible()
+}
+
+# `times` is what read_times() made of `distinct`.
+check_dates <- function(times, distinct) {
+  if (isTRUE(times$dated)) {
+    limits <- wall_clock(as.Date(c("0001-01-01", "9999-01-01")))
+    outside <- is.na(times$at) | times$at < limits[1] | times$at >= limits[2]
+    refuse_values(distinct, outside, "a date outside the years 1 to 9998", "Correct or remove it.")
+  }
+  times
 }

@@ -4,7 +4,7 @@ check_memory <- function(bytes, what) {
   if (bytes < 2^26 && is.null(getOption("duase.memory_limit"))) {
     return(invisible())
   }
-  limit <- getOption("duase.memory_limit") %||% ps::ps_system_memory()$total
+  limit <- getOption("duase.memory_limit") %||% min(ps::ps_system_memory()$total, cgroup_limit())
   if (!is.numeric(limit) || length(limit) != 1 || is.na(limit)) {
     abort("The option `duase.memory_limit` must be one number of bytes.")
   }
@@ -15,6 +15,23 @@ check_memory <- function(bytes, what) {
     )
   }
   invisible()
+}
+
+# The least memory limit of the process's control groups and their ancestors, or Inf. Containers
+# and job schedulers set these, and end a process that passes one.
+cgroup_limit <- function(membership = "/proc/self/cgroup", root = "/sys/fs/cgroup") {
+  read <- function(path) if (file.access(path, 4) == 0) readLines(path, warn = FALSE)
+  lines <- read(membership)
+  limits <- function(pattern, mount, file) {
+    groups <- strsplit(sub(pattern, "", grep(pattern, lines, value = TRUE)), "/", fixed = TRUE)
+    folders <- Reduce(file.path, unlist(groups), mount, accumulate = TRUE)
+    unlist(lapply(file.path(folders, file), read))
+  }
+  found <- c(
+    limits("^0::/", root, "memory.max"),
+    limits("^[0-9]+:([^:]*,)?memory(,[^:]*)?:/", file.path(root, "memory"), "memory.limit_in_bytes")
+  )
+  min(Inf, as.numeric(grep("^[0-9]+$", found, value = TRUE)))
 }
 
 format_bytes <- function(bytes) {

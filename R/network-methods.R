@@ -51,37 +51,6 @@ t.duase_network <- function(x) {
 
 #' @rdname duase_network
 #' @export
-print.duase_network <- function(x, ...) {
-  cat(describe_network(x), sep = "\n")
-  invisible(x)
-}
-
-describe_network <- function(x) {
-  x <- check_network_fields(x)
-  nodes <- counted(length(x$senders), if (x$bipartite) "sender" else "node")
-  if (x$bipartite) nodes <- paste0(nodes, ", ", counted(length(x$receivers), "receiver"))
-  kind <- if (x$bipartite) "A bipartite" else if (x$directed) "A directed" else "An undirected"
-  weights <- x$edges$weight
-  # range() would copy them.
-  weights <- if (length(weights) > 0) as_label(signif(c(min(weights), max(weights)), 4))
-  times <- if (length(x$times) > 4) c(x$times[1:2], "...", x$times[length(x$times)]) else x$times
-  gaps <- paste0(x$times, ifelse(x$partial, " (partial)", " (empty)"))[gap_times(x)]
-  line <- function(name, labels) if (length(labels) > 0) paste(name, listed(labels))
-  c(
-    paste0(
-      kind, " network: ", nodes, ", ", counted(length(x$layers), "layer"), ", ",
-      counted(length(x$times), "time"), ", ", counted(count_edges(x), "edge")
-    ),
-    line("Layers: ", if (!identical(x$layers, "1")) x$layers),
-    line("Times:  ", if (!identical(x$times, "1")) times),
-    line("Gaps:   ", gaps),
-    if (!is.null(weights)) paste("Weights:", paste(unique(weights), collapse = " to ")),
-    line("Node data:", names(x$node_data)[-1])
-  )
-}
-
-#' @rdname duase_network
-#' @export
 as.data.frame.duase_network <- function(x, ...) {
   check_table_dots(...)
   x <- check_network_fields(x)

@@ -36,16 +36,3 @@ as.data.frame.duase_network_summary <- function(x, ..., over = c("time", "layer"
 tidy.duase_network_summary <- function(x, ...) {
   as.data.frame(x, ...)
 }
-
-#' @export
-print.duase_network_summary <- function(x, ...) {
-  most <- 25
-  cat(attr(x, "heading"), "\n", sep = "")
-  for (name in names(x)) {
-    cat("\n")
-    print(utils::head(x[[name]], most), row.names = FALSE)
-    hidden <- nrow(x[[name]]) - most
-    if (hidden > 0) cat("and ", format_count(hidden), " more in $", name, "\n", sep = "")
-  }
-  invisible(x)
-}

@@ -24,7 +24,7 @@ code_times <- function(distinct, by, date_order) {
   if (is.factor(distinct$values) && is.null(by)) {
     return(code_labels(list(distinct), "time")[[1]])
   }
-  times <- read_times(distinct, date_order, dated = is.character(by))
+  times <- check_dates(read_times(distinct, date_order, dated = is.character(by)), distinct)
   if (is.null(by)) {
     return(code_each_time(distinct, times))
   }
@@ -57,14 +57,22 @@ code_each_time <- function(distinct, times) {
 
 code_periods <- function(distinct, times, by) {
   periods <- spanning_periods(distinct, times, by)
-  # The nudge keeps 0.3 in the bin that starts at 3 * 0.1.
-  at <- if (times$dated) times$at else times$at + 4 * .Machine$double.eps * abs(times$at)
+  at <- nudge(times$at, times)
   coverage <- record_coverage(at, periods$bounds, times)
   periods$calendar[c("covered", "summed")] <- coverage[c("covered", "summed")]
   c(
     coded(distinct$codes, periods$labels, findInterval(at, periods$bounds)),
     list(calendar = periods$calendar, partial = coverage$share < partial_share)
   )
+}
+
+# Moves numbers past their rounding error, which keeps 0.3 in the bin that starts at 3 * 0.1.
+# A `side` of -1 moves any time to just before itself.
+nudge <- function(at, times, side = 1) {
+  if (times$dated && side > 0) {
+    return(at)
+  }
+  at * (1 + side * sign(at) * 4 * .Machine$double.eps) - (side < 0) * .Machine$double.xmin
 }
 
 # The `bounds`, `labels` and `calendar` of the periods from the first of `times` to the last.

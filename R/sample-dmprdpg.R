@@ -78,6 +78,7 @@ sample_rdpg <- function(left, right = left, directed = TRUE, loops = FALSE,
 }
 
 position_labels <- function(left, right) {
+  check_shape(c(nrow(left), nrow(right), dim(left)[3], dim(right)[3]))
   same_size <- nrow(left) == nrow(right)
   names_of <- function(x, other) rownames(x) %||% if (same_size) rownames(other)
   senders <- labels_or_default(names_of(left, right), nrow(left), "node", "left")

@@ -72,6 +72,7 @@ sample_dmpsbm <- function(n, B, # nolint: object_name_linter. The paper's name.
 block_labels <- function(n, blocks) {
   names <- if (is.character(n) && length(n) > 0) n
   count <- if (is.null(names)) check_count(n) else length(names)
+  check_shape(c(count, count, dim(blocks)[3:4]))
   check_memory(150 * count, paste("A network of", counted(count, "node")))
   list(
     senders = labels_or_default(names, count, "node", "n"),

@@ -33,6 +33,7 @@
   nodes = NULL,
   bipartite = NULL,
   ...,
+  missing = NULL,
   date_order = NULL,
   threads = getOption("duase.threads")
 )
@@ -78,13 +79,17 @@ unnamed and not square.}
 does not depend on it.}
 
 \item{from, to, layer, time}{Strings: the columns that hold each event's sender, receiver, layer
-and time. \code{layer} and \code{time} may be \code{NULL}.}
+and time. \code{layer} and \code{time} may be \code{NULL}, and \code{time} may name two columns, for spells.}
 
 \item{weight}{The name of the column of weights, or \code{NULL} to count the rows. Several names make
 one layer each.}
 
 \item{by}{\code{"hour"}, \code{"day"}, \code{"week"}, \code{"month"}, \code{"quarter"} or \code{"year"}; or, for numeric
 times, a width, whose multiples start the bins and label them. \code{NULL} keeps each distinct time.}
+
+\item{missing}{A vector of the node labels that mean "unknown", such as \code{"NA"}, \code{-9} or \code{NA}
+itself. Rows with such a sender or receiver are dropped, and counted in a note. With \code{NULL}, a
+note points out labels that usually mean this; \code{character()} says that there are none.}
 
 \item{date_order}{\code{"dmy"}, \code{"mdy"} or \code{"ymd"}, for dates such as \code{01/02/2024} whose column does
 not settle the order.}
@@ -106,6 +111,7 @@ A row with a missing value is an error that names the row.
 
 Labels are text, and stay as typed. Factors keep their levels, used or not, in level order.
 Other nodes and layers are sorted, by value if all are numbers and otherwise by code point.
+A layer that the haven package has labelled takes its labels; declared missing codes are missing.
 If \code{from} writes all its ids as \code{12.0} and \code{to} as \code{12}, or the reverse, they are the same nodes.
 }
 
@@ -113,17 +119,33 @@ If \code{from} writes all its ids as \code{12.0} and \code{to} as \code{12}, or 
 
 Times may be numbers, \code{Date}s, \code{POSIXct} (read on the clock of its own zone), or text such as
 \code{2023-10-07}, \verb{2023-10-07 14:30}, \verb{7 Oct 2023}, \code{10/7/2023}, \code{2023-10}, \verb{Oct 2023} or
-\code{2022-Q1}. Text with offsets from UTC is read as written, or in UTC if the offsets span more
-than an hour. Text that names one zone, such as \code{EST} and \code{EDT}, is read as written. Other text
-is a plain label, sorted by its year if it has one, and so that \code{t9} comes before \code{t10}. A note
-says when that order is a guess.
+\code{2022-Q1}. A year of two digits is the latest that is at most ten years ahead. Text with offsets
+from UTC is read as written, or in UTC if the offsets span more than an hour. Text that names one
+zone, such as \code{EST} and \code{EDT}, is read as written. Other text is a plain label, sorted by its
+year if it has one, and so that \code{t9} comes before \code{t10}. A note says when that order is a guess.
+Numbers and dates keep their spacing in analyses and plots, also where they name the elements of
+a list or an array.
 
 With \code{by}, periods without events stay, as empty slices. Weeks start on Monday and are labelled
-by that date. A period is \emph{partial} when it lies next to an end of the record or an empty
-period, and its dates cover less than half of it, each date covering the median step between
-distinct dates. (Where even the well-recorded periods are not fully covered, as with office
-hours, it is compared with them.) Partial and empty periods are \emph{gaps}: they are embedded, but
-never reported as changes.
+by that date. The hour that is repeated when summer time ends is two periods, the second labelled
+\code{(repeated)}; the hour that is skipped is none.
+
+The network records how much of each period the events cover. A period that lies next to an end
+of the record, or to an empty period, is cut short if its events start later or stop sooner than
+those of the others. It is \emph{partial} when less than half is left. Partial and empty periods are
+\emph{gaps}: they are embedded, but never reported as changes.
+
+Given a network, \code{by} adds its periods up into longer ones. That is refused after a \code{transform},
+and where a period would lie in two new ones, as weeks do in months.
+}
+
+\section{Spells}{
+
+With \code{time = c("onset", "terminus")} and \code{by}, a row is a tie that lasts from its onset up to,
+but not including, its terminus. It counts in every period that it overlaps, with its weight
+multiplied by the share of the period that it covers. A missing or infinite terminus lasts to the
+end of the last period, and an onset of \code{-Inf} starts with the first. A spell that starts and
+ends on one date lasts that day; any other without length counts as one event.
 }
 
 \section{Matrices}{
@@ -137,7 +159,11 @@ like matrices, or carry the layer and time as edge attributes.
 
 \examples{
 events <- read_events(system.file("extdata", "events.csv", package = "duase"))
-as_multiplex(events, by = "month")
+monthly <- as_multiplex(events, by = "month")
+as_multiplex(monthly, by = "quarter")
+
+ties <- data.frame(from = c("a", "b"), to = c("b", "c"), onset = c(0, 5), terminus = c(25, 30))
+as.data.frame(as_multiplex(ties, time = c("onset", "terminus"), by = 10))
 
 ring <- matrix(c(0, 1, 0, 0, 0, 1, 1, 0, 0), 3)
 as_multiplex(list(before = ring, after = t(ring)))

@@ -23,9 +23,8 @@ Input beyond these limits is refused before memory is spent on it.
 The usual way to meet a limit is to give raw timestamps to \code{\link[=as_multiplex]{as_multiplex()}} without \code{by}.
 
 A network takes 8 bytes for each edge (16 if weighted; twice that if undirected) and 8 for each
-slice. Building it takes about 24 bytes more for each event. A fit holds
-\eqn{8 n d (K + T)} bytes, for \eqn{n} nodes, \eqn{K} layers, \eqn{T} times and \eqn{d}
-dimensions, and is usually what outgrows memory first. An embedding or a sample that would need
-more than the machine's memory is refused; \code{options(duase.memory_limit = )}, in bytes, sets
-another bound.
+slice. Building it takes about 24 bytes more for each event. An embedding or a sample that would
+need more memory than there is, on the machine or within the limit that a container or a job
+scheduler sets through Linux's control groups, is refused; \code{options(duase.memory_limit = )}, in
+bytes, sets another bound.
 }

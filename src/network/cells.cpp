@@ -1,13 +1,13 @@
 #include "network/cells.h"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
 #include "core/error.h"
+#include "core/radix_sort.h"
 
 namespace duase {
 namespace {
@@ -15,15 +15,7 @@ namespace {
 constexpr std::size_t kEventsPerBucket = 1 << 15;
 constexpr std::size_t kEventsPerTask = 1 << 16;
 constexpr std::size_t kMostChunks = 256;
-constexpr unsigned kMostDigitBits = 11;
 constexpr std::size_t kShortBucket = 48;
-
-// The bits that hold 0, ..., count - 1.
-unsigned bits_for(std::size_t count) {
-  unsigned bits = 0;
-  while ((std::size_t{1} << bits) < count) ++bits;
-  return bits;
-}
 
 void check_positions(const CodedColumn& column, int size) {
   const auto is_outside = [size](int position) { return position < 0 || position > size; };
@@ -63,7 +55,6 @@ double ordered_sum(double* begin, double* end) {
 struct CellTable::Scratch {
   std::vector<std::uint64_t> keys;
   std::vector<double> weights;
-  std::array<std::size_t, std::size_t{1} << kMostDigitBits> starts{};
 };
 
 CellTable::CellTable(const Events& events, Executor& executor)
@@ -174,7 +165,6 @@ void CellTable::fill_buckets(const Events& events, Executor& executor) {
   });
 }
 
-// A radix sort from the lowest digit, with fewer digit values than the bucket has keys.
 void CellTable::sort_bucket(std::size_t bucket, Scratch& scratch, Executor& executor) {
   const std::size_t count = key_starts_[bucket + 1] - key_starts_[bucket];
   std::uint64_t* keys = keys_.data() + key_starts_[bucket];
@@ -191,25 +181,17 @@ void CellTable::sort_bucket(std::size_t bucket, Scratch& scratch, Executor& exec
   }
   std::uint64_t* other_keys = scratch.keys.data();
   double* other_weights = weights != nullptr ? scratch.weights.data() : nullptr;
-  const unsigned key_bits = sender_bits_ + receiver_bits_;
-  const unsigned most_bits = std::clamp(bits_for(count), 1U, kMostDigitBits);
-  const std::size_t passes = std::max<std::size_t>(1, divide_up(key_bits, most_bits));
-  const std::size_t digit_bits = divide_up(key_bits, passes);
-  const std::size_t mask = (std::size_t{1} << digit_bits) - 1;
-  std::size_t* const starts = scratch.starts.data();
-  for (std::size_t shift = 0; shift < key_bits; shift += digit_bits) {
-    if (count > kEventsPerTask) executor.poll();
-    std::fill_n(starts, mask + 1, 0);
-    for (std::size_t at = 0; at < count; ++at) ++starts[(keys[at] >> shift) & mask];
-    std::exclusive_scan(starts, starts + mask + 1, starts, std::size_t{0});
-    for (std::size_t at = 0; at < count; ++at) {
-      const std::size_t place = starts[(keys[at] >> shift) & mask]++;
-      other_keys[place] = keys[at];
-      if (weights != nullptr) other_weights[place] = weights[at];
-    }
-    std::swap(keys, other_keys);
-    std::swap(weights, other_weights);
-  }
+  radix_sort(
+      count, sender_bits_ + receiver_bits_, [&](std::size_t at) { return keys[at]; },
+      [&](std::size_t at, std::size_t place) {
+        other_keys[place] = keys[at];
+        if (weights != nullptr) other_weights[place] = weights[at];
+      },
+      [&] {
+        std::swap(keys, other_keys);
+        std::swap(weights, other_weights);
+        if (count > kEventsPerTask) executor.poll();
+      });
   if (keys == scratch.keys.data()) {
     std::copy_n(keys, count, other_keys);
     if (weights != nullptr) std::copy_n(weights, count, other_weights);

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/radix_sort.h"
 #include "core/simd.h"
 #include "sampling/cell_law.h"
 
@@ -19,7 +20,6 @@ constexpr double kProposalsPerClassPair = 8;
 constexpr double kMostStripes = 1 << 19;
 constexpr std::size_t kStepsPerPoll = 1 << 16;
 constexpr std::size_t kProposalsPerBatch = 128;
-constexpr unsigned kLargestDigit = 11;
 // Above this share of nonzero cells, visiting every cell is quicker than skipping and sorting.
 constexpr double kDenseShare = 0.125;
 
@@ -39,26 +39,14 @@ void check_witnesses(const Model& model, const SamplingOptions& options, const S
   }
 }
 
-// A stable radix sort by `field`, whose values lie in [first, last).
+// A stable sort by `field`, whose values lie in [first, last).
 void sort_by(int DrawnCell::*field, int first, int last, std::vector<DrawnCell>& cells,
              std::vector<DrawnCell>& spare) {
-  unsigned bits = 0;
-  while ((static_cast<unsigned>(last - first - 1) >> bits) != 0) ++bits;
-  if (bits == 0) return;
-  const std::size_t passes = divide_up(bits, kLargestDigit);
-  const std::size_t digit_bits = divide_up(bits, passes);
-  const unsigned mask = (1U << digit_bits) - 1;
-  std::vector<std::size_t> starts;
-  for (std::size_t shift = 0; shift < bits; shift += digit_bits) {
-    const auto digit = [=](const DrawnCell& cell) {
-      return (static_cast<unsigned>(cell.*field - first) >> shift) & mask;
-    };
-    starts.assign(mask + 2, 0);
-    for (const DrawnCell& cell : cells) ++starts[digit(cell) + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    for (const DrawnCell& cell : cells) spare[starts[digit(cell)]++] = cell;
-    cells.swap(spare);
-  }
+  radix_sort(
+      cells.size(), bits_for(last - first),
+      [&](std::size_t at) { return static_cast<unsigned>(cells[at].*field - first); },
+      [&](std::size_t at, std::size_t place) { spare[place] = cells[at]; },
+      [&] { cells.swap(spare); });
 }
 
 // The members of a class that lie in [first, last).

@@ -111,7 +111,7 @@ test_that("columns match loosely, and none is lost unnoticed", {
   expect_refusal(as_multiplex(data.frame(source = 1, target = 2)), "from = \"source\"")
   expect_refusal(as_multiplex(ends, time = "time"), "no column \"time\"")
   expect_refusal(as_multiplex(ends, by = "month"), "no time column")
-  expect_refusal(as_multiplex(ends, direted = FALSE), "`direted`")
+  expect_refusal(as_multiplex(ends, direted = FALSE), "direted = FALSE")
 })
 
 test_that("a faulty row is named", {

@@ -65,6 +65,8 @@ test_that("a repeated hour is two periods, and a skipped one is none", {
   )
   expect_identical(subset(network, times = autumn[3])$times, network$times[3])
   expect_length(network_at(autumn)$times, 4)
+  written <- network_at(format(autumn, "%Y-%m-%dT%H:%M:%S%z"), by = "hour")
+  expect_identical(written$times, network$times)
   spring <- instant("2023-03-26 00:30") + 3600 * 0:1
   expect_identical(network_at(spring, by = "hour")$times, paste("2023-03-26", c("00:00", "02:00")))
 })

@@ -31,7 +31,7 @@ test_that("subset() keeps what is named", {
   expect_refusal(subset(net, nodes = "e"), "`nodes` names no node")
   states <- as_multiplex(data.frame(from = state.name, to = "Ohio"))
   expect_refusal(subset(states, nodes = "virginia"), ': "Virginia", "West Virginia"')
-  expect_refusal(subset(net, begin = 1), "`begin`")
+  expect_refusal(subset(net, begin = 1), "begin = 1")
 })
 
 test_that("most_active() ranks by absolute weight", {
@@ -99,8 +99,8 @@ test_that("tables of a network and of its summary refuse unknown arguments", {
   expect_identical(tidy(totals, over = "layer"), totals$layers)
   expect_identical(data.frame(net)$weight, as.data.frame(net)$weight)
   expect_identical(data.frame(totals), totals$times)
-  expect_refusal(as.data.frame(net, foo = 1), "`foo`")
-  expect_refusal(tidy(totals, ovre = "layer"), "`ovre`")
+  expect_refusal(as.data.frame(net, foo = 1), "foo = 1")
+  expect_refusal(tidy(totals, ovre = "layer"), "ovre = ")
 })
 
 test_that("dates and longer periods name times wherever times are picked", {
@@ -123,7 +123,7 @@ test_that("tables refuse unknown arguments, but not those of data.frame()", {
     test_layers(net), test_layers(net, pairwise = TRUE)
   )
   for (result in results) {
-    expect_refusal(tidy(result, sid = "sender"), "Unknown argument: `sid`")
+    expect_refusal(tidy(result, sid = "sender"), "Unknown argument.*sid")
     expect_identical(dim(data.frame(result)), dim(tidy(result)))
   }
 })

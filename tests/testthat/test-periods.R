@@ -120,3 +120,33 @@ test_that("times that name one zone are read as written", {
   expect_length(network_at(c("2023-01-05 10:00 GMT", "2023-07-05 10:00 BST"))$times, 2)
   expect_refusal(network_at(c("2023-01-05 10:00 EST", "2023-01-05 11:00 JST")), "Row 2")
 })
+
+test_that("a year of two digits is not far in the future", {
+  expect_identical(network_at(c("15-03-65", "20-06-72"))$times, c("1965-03-15", "1972-06-20"))
+  expect_identical(network_at(c("31/12/99", "13/01/00"))$times, c("1999-12-31", "2000-01-13"))
+  expect_identical(network_at("23-10-27", date_order = "ymd")$times, "2023-10-27")
+})
+
+test_that("times that thin out are not strays", {
+  expect_silent(network_at(c(seq(0, 10, 0.01), 11:60), by = 7))
+})
+
+test_that("any day, in any spelling, is read back", {
+  withr::local_seed(1)
+  withr::local_locale(c(LC_TIME = "C"))
+  times <- sort(.POSIXct(60 * sample(3e7, 200), "UTC"))
+  days <- c("%Y-%m-%d", "%Y%m%d", "%d.%m.%Y", "%m/%d/%y", "%e %B %Y", "%a, %b %d, %Y", "%d%b%Y")
+  for (form in outer(days, c(" %H:%M", "T%H:%M:%SZ", ", %I:%M %p", " %H:%M:%S +0530"), paste0)) {
+    expect_equal(as_dates(format(times, form), "time", NULL), times, info = form)
+  }
+})
+
+test_that("text that only resembles a date is not read as one", {
+  for (text in c("Week 1 2023", "2023-W01", "2023 H1", "Marketing 2023", "t2023-10-27")) {
+    expect_identical(suppressMessages(network_at(text))$times, text)
+  }
+  for (clock in c("25:00", "13:00 pm", "10:61", "10:30 sharp")) {
+    expect_refusal(network_at(paste("2023-10-27", c("10:00", clock))), "Row 2 .*unreadable")
+  }
+  expect_refusal(network_at(c("2023-01-01", "9999-12-31")), "Row 2 .*outside")
+})

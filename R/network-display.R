@@ -1,0 +1,46 @@
+#' @rdname duase_network
+#' @export
+print.duase_network <- function(x, ...) {
+  cat(describe_network(x), sep = "\n")
+  invisible(x)
+}
+
+describe_network <- function(x) {
+  x <- check_network_fields(x)
+  nodes <- counted(length(x$senders), if (x$bipartite) "sender" else "node")
+  if (x$bipartite) nodes <- paste0(nodes, ", ", counted(length(x$receivers), "receiver"))
+  kind <- if (x$bipartite) "A bipartite" else if (x$directed) "A directed" else "An undirected"
+  weights <- x$edges$weight
+  # range() would copy them.
+  weights <- if (length(weights) > 0) {
+    ends <- unique(as_label(signif(c(min(weights), max(weights)), 4)))
+    paste0(paste(ends, collapse = " to "), if (x$transform == "log1p") " (log1p)")
+  }
+  times <- if (length(x$times) > 4) c(x$times[1:2], "...", x$times[length(x$times)]) else x$times
+  gaps <- paste0(x$times, ifelse(x$partial, " (partial)", " (empty)"))[gap_times(x)]
+  line <- function(name, labels) if (length(labels) > 0) paste(name, listed(labels))
+  c(
+    paste0(
+      kind, " network: ", nodes, ", ", counted(length(x$layers), "layer"), ", ",
+      counted(length(x$times), "time"), ", ", counted(count_edges(x), "edge")
+    ),
+    line("Layers: ", if (!identical(x$layers, "1")) x$layers),
+    line("Times:  ", if (!identical(x$times, "1")) times),
+    line("Gaps:   ", gaps),
+    line("Weights:", weights),
+    line("Node data:", names(x$node_data)[-1])
+  )
+}
+
+#' @export
+print.duase_network_summary <- function(x, ...) {
+  most <- 25
+  cat(attr(x, "heading"), "\n", sep = "")
+  for (name in names(x)) {
+    cat("\n")
+    print(utils::head(x[[name]], most), row.names = FALSE)
+    hidden <- nrow(x[[name]]) - most
+    if (hidden > 0) cat("and ", format_count(hidden), " more in $", name, "\n", sep = "")
+  }
+  invisible(x)
+}
