@@ -45,8 +45,12 @@ cpp_square_distances <- function(distances, count, runner) {
     .Call(`_duase_cpp_square_distances`, distances, count, runner)
 }
 
-cpp_geodesics <- function(coordinates, members, neighbours, mutual, runner) {
-    .Call(`_duase_cpp_geodesics`, coordinates, members, neighbours, mutual, runner)
+cpp_times_squared_distances <- function(distances, unit, x, runner) {
+    .Call(`_duase_cpp_times_squared_distances`, distances, unit, x, runner)
+}
+
+cpp_geodesics <- function(coordinates, members, neighbours, mutual, sources, runner) {
+    .Call(`_duase_cpp_geodesics`, coordinates, members, neighbours, mutual, sources, runner)
 }
 
 cpp_best_segmentations <- function(squared, most, runner) {

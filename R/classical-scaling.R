@@ -4,41 +4,44 @@ centred_gram <- function(squared) {
   (outer(means, means, "+") - mean(means) - squared) / 2
 }
 
-# Classical multidimensional scaling. `distances` is a members x points matrix, and `members` says
-# which of the points they are. The members alone fix the axes; every point is then placed on them
-# by Gower's formula, which gives the members their usual coordinates.
-classical_scaling <- function(distances, members, dimensions) {
-  coordinates <- matrix(0, ncol(distances), dimensions)
-  scale <- max(distances[, members])
-  if (scale == 0) {
+# Classical multidimensional scaling of `count` points. The `members` alone fix the axes; every point
+# is then placed on them by Gower's formula, which gives the members their usual coordinates.
+# `times(x)` multiplies by the points x members matrix of squared distances, which may be too large
+# to copy.
+classical_scaling <- function(times, count, members, dimensions) {
+  coordinates <- matrix(0, count, dimensions)
+  means <- times(rep(1 / length(members), length(members)))[members]
+  unit <- max(means)
+  if (unit == 0) {
     return(coordinates)
   }
-  squared <- (distances / scale)^2
-  among <- squared[, members, drop = FALSE]
-  axes <- leading_eigenpairs(centred_gram(among), min(dimensions, nrow(among)))
-  real <- which(axes$values > rounding_share^2 * nrow(among))
-  vectors <- axes$vectors[, real, drop = FALSE]
-  vectors <- vectors - rep(colMeans(vectors), each = nrow(vectors))
-  products <- crossprod(rowMeans(among) - squared, vectors) / 2
-  coordinates[, real] <- scale_columns(products, scale / sqrt(axes$values[real]))
-  orient_axes(coordinates, members)
+  centred <- function(x) x - mean(x)
+  gram <- function(x) centred(times(centred(x))[members]) / (-2 * unit)
+  axes <- leading_eigenpairs(gram, length(members), min(dimensions, length(members)))
+  for (axis in which(axes$values > 4 * rounding_share^2 * length(members))) {
+    vector <- centred(axes$vectors[, axis])
+    divisor <- 2 * sqrt(unit * axes$values[axis])
+    coordinates[, axis] <- (sum(means * vector) - times(vector)) / divisor
+  }
+  coordinates
 }
 
-leading_eigenpairs <- function(gram, count) {
-  if (nrow(gram) <= 100) {
-    all <- eigen(gram, symmetric = TRUE)
+# Of the symmetric matrix with `size` rows by which `gram(x)` multiplies.
+leading_eigenpairs <- function(gram, size, count) {
+  if (size <= 100) {
+    all <- eigen(apply(diag(size), 2, gram), symmetric = TRUE)
     kept <- seq_len(count)
     return(list(values = all$values[kept], vectors = all$vectors[, kept, drop = FALSE]))
   }
   # One at a time, as Lanczos can skip a repeated eigenvalue, which any cyclic series has. Adding
   # the identity keeps the solver's relative tolerance within reach when nothing is left to find.
-  pairs <- list(values = numeric(), vectors = matrix(0, nrow(gram), 0))
+  pairs <- list(values = numeric(), vectors = matrix(0, size, 0))
   for (index in seq_len(count)) {
-    start <- sin(index * seq_len(nrow(gram))^2)
+    start <- sin(index * seq_len(size)^2)
     deflated <- function(x, args) {
-      x + gram %*% x - pairs$vectors %*% (pairs$values * crossprod(pairs$vectors, x))
+      x + gram(x) - pairs$vectors %*% (pairs$values * crossprod(pairs$vectors, x))
     }
-    top <- RSpectra::eigs_sym(deflated, 1, "LA", n = nrow(gram), opts = list(initvec = start))
+    top <- RSpectra::eigs_sym(deflated, 1, "LA", n = size, opts = list(initvec = start))
     if (top$nconv < 1) abort("The scaling of the distances did not converge.")
     pairs$values <- c(pairs$values, top$values - 1)
     pairs$vectors <- cbind(pairs$vectors, top$vectors)
@@ -64,6 +67,13 @@ shaping_slices <- function(gaps) {
   which(!gaps | all(gaps))
 }
 
+# classical_scaling() of a `dist`.
 scale_distances <- function(distances, members, dimensions) {
-  classical_scaling(square_distances(distances)[members, , drop = FALSE], members, dimensions)
+  count <- attr(distances, "Size")
+  unit <- max(distances, .Machine$double.xmin)
+  times <- function(x) {
+    x <- replace(numeric(count), members, x)
+    run_core(cpp_times_squared_distances, distances, unit, x, threads = 1)
+  }
+  orient_axes(unit * classical_scaling(times, count, members, dimensions), members)
 }

@@ -23,6 +23,13 @@ compare_slices <- function(series, at, before) {
       "Partial or empty: ", quoted(series$labels[gaps]), ". Missing records look like a change."
     )
   }
+  uneven <- setdiff(intersect(c(before, at), which(is_off_length(series$axis))), gaps)
+  if (length(uneven) > 0 && !series$normalised) {
+    inform(
+      "Recorded for an unusual length of time: ", quoted(series$labels[uneven]),
+      ". That can look like a change of activity, which `normalise = TRUE` leaves out."
+    )
+  }
   average <- function(index) tabulate(index, length(series$labels)) / length(index)
   text <- paste0(
     slices_in_words(series, at), " against ", slices_in_words(series, before),
@@ -34,7 +41,8 @@ compare_slices <- function(series, at, before) {
 # Three or more times in a row are named by their ends.
 slices_in_words <- function(series, index) {
   index <- sort(index)
-  runs <- split(short_labels(series$labels[index]), cumsum(c(1, diff(index) > 1)))
+  breaks <- diff(index) > 1 | crosses_hole(series$axis$places[index])
+  runs <- split(short_labels(series$labels[index]), cumsum(c(1, breaks)))
   if (series$over == "time") {
     runs <- lapply(runs, function(run) {
       if (length(run) > 2) paste(run[1], "to", run[length(run)]) else run

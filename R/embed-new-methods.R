@@ -1,22 +1,4 @@
 #' @export
-print.duase_positions <- function(x, ...) {
-  describe <- function(field, who, what) {
-    positions <- x[[field]]
-    if (!is.null(positions)) {
-      paste0(
-        "$", field, ": ", counted(nrow(positions), who), " in ",
-        counted(ncol(positions), "dimension"), ", by ", what, ": ", listed(dimnames(positions)[[3]])
-      )
-    }
-  }
-  writeLines(c(
-    "Positions in the coordinates of a fit",
-    describe("left", "sender", "layer"), describe("right", "receiver", "time")
-  ))
-  invisible(x)
-}
-
-#' @export
 as.data.frame.duase_positions <- function(x, row.names = NULL, # nolint: object_name_linter.
                                           optional = FALSE, ...) {
   check_table_dots(...)
@@ -25,12 +7,6 @@ as.data.frame.duase_positions <- function(x, row.names = NULL, # nolint: object_
   table <- as.data.frame(fit, side = if (length(sides) == 2) "both" else sides, empty = TRUE)
   table$value <- c(x$left, x$right)
   table
-}
-
-#' @export
-autoplot.duase_positions <- function(object, over = NULL, ...) {
-  placed <- c("time", "layer")[lengths(object[c("right", "left")]) > 0]
-  autoplot(positions_as_fit(object), check_choice(over %||% placed, placed, "over"), ...)
 }
 
 # A fit of no edges that holds these positions, to borrow a fit's table and plot. One slice of the

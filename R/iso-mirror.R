@@ -7,10 +7,14 @@
 #' scaling. ISOMAP then straightens the points: each is joined to its nearest neighbours, and the
 #' lengths of the shortest paths are scaled to one dimension. Points at equal distances are chosen
 #' together, so identical slices get equal values. The curve's sign is arbitrary, and is fixed so
-#' that it starts below zero.
+#' that it starts below zero. With over 2,000 slices, only the paths from evenly spaced landmarks are
+#' found (de Silva and Tenenbaum, 2003); all slices still shape the plane and the graph.
 #'
 #' Gaps (partial or empty periods, and empty layers) take no part in this. They are placed
-#' afterwards, on the curve of the others, and are drawn as hollow points.
+#' afterwards, on the curve of the others, and are drawn as hollow points. A period that the record
+#' covers for a tenth more or less than the usual time, such as a month that ends on the 18th, is
+#' drawn as a triangle. Times keep their spacing, and the line is dotted where it crosses missing
+#' periods or meets such a triangle.
 #'
 #' @inheritParams slice_distances
 #' @param fit A fit, as [duase()] returns. A [dist][stats::dist] is used as it is, in which case
@@ -31,6 +35,9 @@
 #'
 #'   Athreya, Lubberts, Park and Priebe (2025). Euclidean mirrors and dynamics in network time
 #'   series. *Journal of the American Statistical Association* 120(550).
+#'
+#'   de Silva and Tenenbaum (2003). Global versus local methods in nonlinear dimensionality
+#'   reduction. *Advances in Neural Information Processing Systems* 15.
 #'
 #'   Tenenbaum, de Silva and Langford (2000). A global geometric framework for nonlinear
 #'   dimensionality reduction. *Science* 290(5500), 2319-2323. \doi{10.1126/science.290.5500.2319}
@@ -73,7 +80,7 @@ iso_mirror <- function(fit, over = "time", norm = "spectral", neighbours = NULL,
 }
 
 check_distances <- function(distances) {
-  if (!is.numeric(distances) || !all(is.finite(distances)) || any(distances < 0)) {
+  if (!is.numeric(distances) || !is.finite(max(distances, 0)) || min(distances, 0) < 0) {
     abort("The distances in `fit` must be finite and not negative.")
   }
   if (!isTRUE(attr(distances, "Size") %in% seq_len(max_slices))) {
@@ -82,35 +89,26 @@ check_distances <- function(distances) {
   distances
 }
 
+# All paths among 2,000 points. Finding all of them takes nearly cubic time, so a longer series uses
+# those from evenly spaced landmarks, of which a curve in one dimension needs few.
+most_paths <- 2000^2
+
 # ISOMAP to one dimension.
 straighten <- function(coordinates, members, neighbours, graph) {
   members_first <- union(members, seq_len(nrow(coordinates)))
+  sources <- evenly_spaced(seq_along(members), most_paths %/% length(members))
   paths <- run_core(
     cpp_geodesics, coordinates[members_first, , drop = FALSE], length(members), neighbours %||% 0L,
-    graph == "mutual",
+    graph == "mutual", sources,
     task = "Finding shortest paths"
   )
-  curve <- classical_scaling(paths$lengths, seq_along(members), 1)
-  list(curve = curve[order(members_first)], neighbours = paths$neighbours)
-}
-
-#' @export
-print.duase_mirror <- function(x, ...) {
-  cat(
-    "Iso-mirror of ", counted(length(x$curve), x$over), normalised_note(x$distances), " (",
-    counted(x$neighbours, paste(x$graph, "neighbour")), ")\n",
-    sep = ""
+  unit <- max(paths$lengths, .Machine$double.xmin)
+  squared <- (paths$lengths / unit)^2
+  curve <- unit * classical_scaling(function(x) drop(squared %*% x), nrow(squared), sources, 1)
+  curve <- curve[order(members_first), , drop = FALSE]
+  list(
+    curve = orient_axes(curve - mean(curve[members]), members)[, 1], neighbours = paths$neighbours
   )
-  curve <- x$curve[!x$gaps]
-  shown <- function(index) paste0(names(curve)[index], " (", signif(curve[index], 3), ")")
-  cat("Lowest ", shown(which.min(curve)), ", highest ", shown(which.max(curve)), "\n", sep = "")
-  if (x$over == "time" && any(diff(curve) != 0)) {
-    step <- which.max(abs(diff(curve)))
-    cat("Largest step: from ", shown(step), " to ", shown(step + 1), "\n", sep = "")
-  }
-  gaps <- names(x$curve)[x$gaps]
-  if (length(gaps) > 0) cat("Gaps, which do not shape it: ", listed(gaps), "\n", sep = "")
-  invisible(x)
 }
 
 #' @export

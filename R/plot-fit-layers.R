@@ -20,8 +20,17 @@ position_layers <- function(points, view) {
   arrow <- if (length(view$dimensions) == 2) {
     ggplot2::arrow(length = ggplot2::unit(0.6, "lines"), type = "closed", angle = 20)
   }
-  path <- coloured(ggplot2::geom_path, ggplot2::aes(group = .data$node), alpha = 0.7, arrow = arrow)
-  list(path, dots)
+  points <- points[order(points$node), ]
+  lines <- split_at_holes(points, points$node, view$places[points$slice])
+  path <- function(pieces, ...) {
+    if (nrow(pieces) > 0) {
+      coloured(ggplot2::geom_path, ggplot2::aes(group = .data$piece), pieces, alpha = 0.7, ...)
+    }
+  }
+  list(
+    path(lines$solid, arrow = arrow),
+    path(lines$dotted, linetype = "dotted", arrow = if (nrow(lines$solid) == 0) arrow), dots
+  )
 }
 
 # The `values` to colour the points by, with their `scale` and `title`; NULL for one colour.
@@ -134,7 +143,7 @@ truth_layer <- function(fit, view, shown) {
   ggplot2::geom_point(data = marks, shape = 4, size = if (nrow(marks) > 200) 0.8 else 2.5)
 }
 
-# `ellipses` is TRUE, or the indices of the nodes that get one.
+# `ellipses` is TRUE, or the indices of the nodes that get one. NULL if none has a covariance.
 ellipse_layer <- function(fit, view, points, ellipses, level) {
   radius <- sqrt(stats::qchisq(check_between(level, 0, 1), length(view$dimensions)))
   if (!isTRUE(ellipses)) {
@@ -143,6 +152,16 @@ ellipse_layer <- function(fit, view, points, ellipses, level) {
   } else if (!view$picked) {
     rows <- lapply(split(seq_len(nrow(points)), points$panel), evenly_spaced, most_ellipses)
     points <- points[unlist(rows), ]
+  }
+  if (view$paths) {
+    # Only a position with an edge has a region.
+    stored <- which(!is.na(find_rows(view$rows, points$node, points$slice)))
+    points <- points[unlist(lapply(
+      split(stored, points$node[stored]), evenly_spaced, most_path_ellipses
+    )), ]
+    if (nrow(points) == 0) {
+      return(NULL)
+    }
   }
   nodes <- unique(points$node)
   slices <- unique(points$slice)
@@ -157,10 +176,13 @@ ellipse_layer <- function(fit, view, points, ellipses, level) {
     xx = if (first == second) 0 else entry(first, first),
     xy = if (first == second) 0 else entry(first, second), yy = entry(second, second)
   )
-  ggplot2::geom_path(
-    ggplot2::aes(group = .data$ellipse), outlines[!is.na(outlines$x + outlines$y), ],
-    colour = "grey20", linewidth = 0.3
-  )
+  outlines <- outlines[!is.na(outlines$x + outlines$y), ]
+  if (nrow(outlines) > 0) {
+    ggplot2::geom_path(
+      ggplot2::aes(group = .data$ellipse), outlines,
+      colour = if (view$paths) "grey70" else "grey20", linewidth = 0.3
+    )
+  }
 }
 
 # The image of a circle under the Cholesky factor of each point's covariance.

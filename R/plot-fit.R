@@ -1,7 +1,7 @@
 #' Plot the positions of a fit
 #'
 #' Draws the nodes in two dimensions of the embedding, with a panel for each time or layer. Given
-#' `nodes`, it draws their paths from one slice to the next instead.
+#' `nodes`, it draws their paths from one slice to the next instead, dotted across missing periods.
 #'
 #' Nodes with no edges in a slice lie at the origin and are left out of its panel. A large fit is
 #' thinned, and the caption says how: to 20 evenly spaced slices, unless `at` is given, and to
@@ -22,7 +22,8 @@
 #' @param nodes A vector of labels of the only nodes to draw.
 #' @param paths `TRUE` or `FALSE`: whether to join each of `nodes` across the slices, in one panel.
 #' @param ellipses `TRUE` for confidence regions from [vcov.duase_fit()] around `nodes`, or around
-#'   a dozen in each panel; or a vector of the labels of the nodes that get one.
+#'   a dozen in each panel; or a vector of the labels of the nodes that get one. Paths are drawn
+#'   over them, and have them at up to six slices each.
 #' @param level The confidence level of the ellipses, a number between 0 and 1.
 #' @param truth `TRUE` marks the true positions of a simulated network with crosses, after
 #'   [align_embedding()].
@@ -52,20 +53,23 @@ autoplot.duase_fit <- function(object, over = NULL, at = NULL, dimensions = NULL
   points <- cbind(shown, view_coordinates(view, shown_coordinates(view, shown), shown))
   colouring <- point_colours(colour, object, view, shown)
   points$colour <- colouring$values
+  regions <- if (!isFALSE(ellipses)) ellipse_layer(object, view, points, ellipses, level)
 
   ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
+    (if (view$paths) regions) +
     position_layers(points, view) +
     colouring$scale +
     (if (check_flag(truth)) truth_layer(object, view, shown)) +
-    (if (!isFALSE(ellipses)) ellipse_layer(object, view, points, ellipses, level)) +
+    (if (!view$paths) regions) +
     (if (view$paths) path_end_labels(points, view) else outlier_labels(points, view, label)) +
-    view_labels(view, shown, colouring$title, if (!isFALSE(ellipses)) level, truth) +
+    view_labels(view, shown, colouring$title, if (!is.null(regions)) level, truth) +
     plot_theme() +
     view_layout(view)
 }
 
 most_panels <- 20
 most_ellipses <- 12
+most_path_ellipses <- 6
 
 # What is to be drawn, checked, with nodes and slices as indices into the labels of `rows`.
 fit_view <- function(fit, over, at, dimensions, nodes, paths) {
@@ -87,7 +91,7 @@ fit_view <- function(fit, over, at, dimensions, nodes, paths) {
     role = if (fit$settings$unfolding == "double" && fit$network$directed) {
       paste0(" as ", described_side(fit, over), "s")
     },
-    over = over, rows = rows, slices = slices, paths = paths,
+    over = over, rows = rows, places = axis$places, slices = slices, paths = paths,
     nodes = chosen_labels(nodes, rows$nodes, "node"), picked = !is.null(nodes),
     dimensions = check_plot_dimensions(dimensions, length(fit$values))
   )
@@ -147,13 +151,13 @@ view_coordinates <- function(view, coordinates, shown) {
   if (length(view$dimensions) == 2) {
     return(data.frame(x = coordinates[, 1], y = coordinates[, 2]))
   }
-  data.frame(x = if (view$paths) shown$slice else shown$node, y = coordinates[, 1])
+  data.frame(x = if (view$paths) view$places[shown$slice] else shown$node, y = coordinates[, 1])
 }
 
 view_layout <- function(view) {
   labels <- view$rows$slices
   if (view$paths) {
-    return(if (length(view$dimensions) == 1) slice_axis(short_labels(labels)))
+    return(if (length(view$dimensions) == 1) slice_axis(short_labels(labels), view$places))
   }
   if (length(labels) > 1) {
     titles <- stats::setNames(short_labels(labels), seq_along(labels))

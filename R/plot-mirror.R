@@ -1,3 +1,26 @@
+#' @export
+print.duase_mirror <- function(x, ...) {
+  cat(
+    "Iso-mirror of ", counted(length(x$curve), x$over), normalised_note(x$distances), " (",
+    counted(x$neighbours, paste(x$graph, "neighbour")), ")\n",
+    sep = ""
+  )
+  curve <- x$curve[!x$gaps]
+  shown <- function(index) paste0(names(curve)[index], " (", signif(curve[index], 3), ")")
+  cat("Lowest ", shown(which.min(curve)), ", highest ", shown(which.max(curve)), "\n", sep = "")
+  if (x$over == "time" && any(diff(curve) != 0)) {
+    step <- which.max(abs(diff(curve)))
+    cat("Largest step: from ", shown(step), " to ", shown(step + 1), "\n", sep = "")
+  }
+  gaps <- names(x$curve)[x$gaps]
+  if (length(gaps) > 0) cat("Gaps, which do not shape it: ", listed(gaps), "\n", sep = "")
+  uneven <- names(x$curve)[is_off_length(x$axis) & !x$gaps]
+  if (length(uneven) > 0) {
+    cat("Recorded for an unusual length of time: ", listed(uneven), "\n", sep = "")
+  }
+  invisible(x)
+}
+
 #' @rdname iso_mirror
 #' @param object A mirror.
 #' @param type `"curve"` draws the mirror, and `"plane"` the points before they are straightened.
@@ -10,42 +33,23 @@ autoplot.duase_mirror <- function(object, type = "curve", changes = NULL, ...) {
   if (!is.null(changes) && (type != "curve" || object$over != "time")) {
     abort("`changes` can be marked only on the curve of a mirror over time.")
   }
-  points <- as.data.frame(object)
+  points <- cbind(as.data.frame(object), slice_marks(object$axis, object$gaps))
   points$label <- short_labels(points[[1]])
-  points$index <- seq_len(nrow(points))
   figure <- if (type == "plane") {
     plot_mirror_plane(points, object$over)
   } else if (object$over == "time") {
-    plot_time_mirror(points) + mark_changes(changes, object$axis)
+    plot_time_mirror(points, object$axis) + mark_changes(changes, object$axis)
   } else {
     plot_layer_mirror(points)
   }
   title <- paste0("Iso-mirror over ", object$over, "s", normalised_note(object$distances))
-  figure + slice_points(object$gaps) + ggplot2::labs(title = title) + plot_theme()
+  figure + slice_points(points) + ggplot2::labs(title = title) + plot_theme()
 }
 
-# One point for each slice, hollow for the gaps.
-slice_points <- function(gaps) {
-  list(
-    ggplot2::geom_point(
-      ggplot2::aes(shape = .data$gap),
-      colour = plot_colours[["blue"]], size = if (length(gaps) > 150) 0.6 else 1.8
-    ),
-    ggplot2::scale_shape_manual(values = c("FALSE" = 16, "TRUE" = 1), guide = "none"),
-    ggplot2::labs(caption = if (any(gaps)) "Hollow points are gaps, which do not shape the rest.")
-  )
-}
-
-# The line through the times that are not gaps, if there are two to join.
-join_times <- function(points, colour) {
-  points <- points[!points$gap, ]
-  if (length(unique(points$index)) > 1) ggplot2::geom_path(data = points, colour = colour)
-}
-
-plot_time_mirror <- function(points) {
-  ggplot2::ggplot(points, ggplot2::aes(.data$index, .data$mirror)) +
+plot_time_mirror <- function(points, axis) {
+  ggplot2::ggplot(points, ggplot2::aes(.data$place, .data$mirror)) +
     join_times(points, plot_colours[["blue"]]) +
-    slice_axis(points$label) +
+    slice_axis(points$label, axis$places) +
     ggplot2::labs(x = NULL, y = "Mirror")
 }
 
@@ -78,7 +82,8 @@ mark_changes <- function(changes, axis) {
   }
   # A longer period is marked where it starts.
   index <- vapply(as_label(changes), function(time) min(match_times(time, axis, "changes")), 0)
-  marks <- data.frame(at = index - 0.5, label = short_labels(axis$labels[index]))
+  steps <- pmin(diff(c(-Inf, axis$places)), 1)
+  marks <- data.frame(at = (axis$places - steps / 2)[index], label = short_labels(axis$labels[index]))
   colour <- plot_colours[["vermillion"]]
   list(
     ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.05, 0.25))),

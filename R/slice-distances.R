@@ -85,11 +85,6 @@ new_distances <- function(values, series, norm) {
   )
 }
 
-# For the heading of a result that has the attribute `normalised`.
-normalised_note <- function(x) {
-  if (isTRUE(attr(x, "normalised"))) ", normalised"
-}
-
 # With X = U D^(1/2) on the other side, Y D^(1/2) / sqrt(rows of X) pairs with an isotropic X.
 isotropic_basis <- function(fit, over) {
   check_plain_fit(fit, "The trace norm", allowed = c("laplacian", "augment"))
@@ -113,26 +108,6 @@ square_distances <- function(distances) {
 }
 
 #' @export
-print.duase_distances <- function(x, digits = 3, ...) {
-  count <- attr(x, "Size")
-  cat(
-    "Distances between ", counted(count, attr(x, "over")), ", ", attr(x, "method"), " norm",
-    normalised_note(x), "\n",
-    sep = ""
-  )
-  if (count > 8) {
-    pairs <- as.data.frame(x)[c(which.min(x), which.max(x)), ]
-    cat(paste0(
-      c("Nearest:  ", "Farthest: "), pairs$first, " and ", pairs$second, ", ",
-      signif(pairs$distance, digits), "\n"
-    ), "as.matrix() gives them all.\n", sep = "")
-  } else if (count > 1) {
-    print(stats::as.dist(as.matrix(x)), digits = digits, ...)
-  }
-  invisible(x)
-}
-
-#' @export
 as.data.frame.duase_distances <- function(x, ...) {
   check_table_dots(...)
   labels <- attr(x, "Labels")
@@ -142,34 +117,4 @@ as.data.frame.duase_distances <- function(x, ...) {
     second = labels[sequence(rev(firsts), from = firsts + 1)],
     distance = as.vector(x)
   )
-}
-
-#' @export
-autoplot.duase_distances <- function(object, ...) {
-  check_dots_empty(...)
-  labels <- short_labels(attr(object, "Labels"))
-  cells <- heat_map_cells(square_distances(object))
-  axis <- slice_axis(labels)
-  ggplot2::ggplot(cells, ggplot2::aes(.data$x, .data$y, fill = .data$distance)) +
-    ggplot2::geom_raster() +
-    axis +
-    ggplot2::scale_y_reverse(breaks = axis$breaks, labels = axis$labels) +
-    ggplot2::scale_fill_viridis_c() +
-    ggplot2::coord_fixed(expand = FALSE) +
-    ggplot2::labs(
-      title = paste0("Distances between ", attr(object, "over"), "s", normalised_note(object)),
-      x = NULL, y = NULL, fill = attr(object, "method")
-    ) +
-    plot_theme()
-}
-
-# A plot has too few pixels for more.
-most_heat_map_rows <- 400
-
-heat_map_cells <- function(square) {
-  width <- ceiling(nrow(square) / most_heat_map_rows)
-  run <- ceiling(seq_len(nrow(square)) / width)
-  average <- function(x) t(rowsum(x, run) / tabulate(run))
-  centres <- unique(run) * width - (width - 1) / 2
-  cbind(expand.grid(x = centres, y = centres), distance = as.vector(average(average(square))))
 }

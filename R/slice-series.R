@@ -53,3 +53,16 @@ described_side <- function(fit, over) {
   on_left <- switch(fit$settings$unfolding, double = over == "layer", long = TRUE, FALSE)
   if (on_left) "sender" else "receiver"
 }
+
+# For each step between `places`, whether it is nearer to two usual periods than to one, or longer.
+crosses_hole <- function(places) {
+  abs(diff(places)) > 1.5
+}
+
+# February is 8% shorter than the usual month, and a day that changes the clocks 4% off the usual.
+most_ordinary_exposure <- 0.1
+
+# Which slices the record covers for well more or less than the usual time.
+is_off_length <- function(axis) {
+  abs(axis$exposure - 1) > most_ordinary_exposure
+}

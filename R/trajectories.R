@@ -71,25 +71,10 @@ trajectories <- function(fit, over = "time", normalise = FALSE,
         apply(nodes, 2, proportion), dim(nodes), list(series$rows$nodes, names)
       ),
       distances = distances, mode_distances = stats::setNames(mode_distances, names),
-      gaps = !seq_along(series$labels) %in% members, over = series$over
+      gaps = !seq_along(series$labels) %in% members, over = series$over, axis = series$axis
     ),
     class = c("duase_trajectories", "duase_result")
   )
-}
-
-#' @export
-print.duase_trajectories <- function(x, ...) {
-  cat(
-    "Trajectories of ", counted(nrow(x$curves), x$over), " in ", counted(ncol(x$curves), "mode"),
-    normalised_note(x$distances), "\n",
-    sep = ""
-  )
-  leaders <- apply(x$nodes, 2, function(shares) {
-    listed(short_labels(rownames(x$nodes)[utils::head(order(-shares), 3)]))
-  })
-  table <- data.frame(mode = seq_along(leaders), share = x$share, leading_nodes = leaders)
-  print_rows(table, 5)
-  invisible(x)
 }
 
 #' @export
@@ -102,24 +87,4 @@ as.data.frame.duase_trajectories <- function(x, ...) {
   )
   names(table)[1] <- x$over
   table
-}
-
-#' @export
-autoplot.duase_trajectories <- function(object, top = 4, ...) {
-  check_dots_empty(...)
-  points <- as.data.frame(object)
-  points$index <- seq_len(nrow(object$curves))
-  points <- points[points$mode <= check_count(top), ]
-  titles <- sprintf("Mode %d (%.0f%%)", points$mode, 100 * points$share)
-  points$title <- factor(titles, unique(titles))
-  ggplot2::ggplot(points, ggplot2::aes(.data$index, .data$value)) +
-    list(if (object$over == "time") join_times(points, plot_colours[["blue"]])) +
-    slice_points(object$gaps) +
-    ggplot2::facet_wrap("title", ncol = 1) +
-    slice_axis(short_labels(rownames(object$curves))) +
-    ggplot2::labs(
-      title = paste0("Trajectories over ", object$over, "s", normalised_note(object$distances)),
-      x = NULL, y = NULL
-    ) +
-    plot_theme()
 }

@@ -43,7 +43,8 @@ matched to the nodes. \code{NULL} colours paths by node, and a simulated block m
 \item{paths}{\code{TRUE} or \code{FALSE}: whether to join each of \code{nodes} across the slices, in one panel.}
 
 \item{ellipses}{\code{TRUE} for confidence regions from \code{\link[=vcov.duase_fit]{vcov.duase_fit()}} around \code{nodes}, or around
-a dozen in each panel; or a vector of the labels of the nodes that get one.}
+a dozen in each panel; or a vector of the labels of the nodes that get one. Paths are drawn
+over them, and have them at up to six slices each.}
 
 \item{level}{The confidence level of the ellipses, a number between 0 and 1.}
 
@@ -62,7 +63,7 @@ A ggplot.
 }
 \description{
 Draws the nodes in two dimensions of the embedding, with a panel for each time or layer. Given
-\code{nodes}, it draws their paths from one slice to the next instead.
+\code{nodes}, it draws their paths from one slice to the next instead, dotted across missing periods.
 }
 \details{
 Nodes with no edges in a slice lie at the origin and are left out of its panel. A large fit is

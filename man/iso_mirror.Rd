@@ -68,10 +68,14 @@ The distances of \code{\link[=slice_distances]{slice_distances()}} are placed in
 scaling. ISOMAP then straightens the points: each is joined to its nearest neighbours, and the
 lengths of the shortest paths are scaled to one dimension. Points at equal distances are chosen
 together, so identical slices get equal values. The curve's sign is arbitrary, and is fixed so
-that it starts below zero.
+that it starts below zero. With over 2,000 slices, only the paths from evenly spaced landmarks are
+found (de Silva and Tenenbaum, 2003); all slices still shape the plane and the graph.
 
 Gaps (partial or empty periods, and empty layers) take no part in this. They are placed
-afterwards, on the curve of the others, and are drawn as hollow points.
+afterwards, on the curve of the others, and are drawn as hollow points. A period that the record
+covers for a tenth more or less than the usual time, such as a month that ends on the 18th, is
+drawn as a triangle. Times keep their spacing, and the line is dotted where it crosses missing
+periods or meets such a triangle.
 }
 \examples{
 # A simulated network that is denser from the sixth of ten times.
@@ -88,6 +92,9 @@ of dynamic multiplex graphs. \doi{10.48550/arXiv.2410.09810}
 
 Athreya, Lubberts, Park and Priebe (2025). Euclidean mirrors and dynamics in network time
 series. \emph{Journal of the American Statistical Association} 120(550).
+
+de Silva and Tenenbaum (2003). Global versus local methods in nonlinear dimensionality
+reduction. \emph{Advances in Neural Information Processing Systems} 15.
 
 Tenenbaum, de Silva and Langford (2000). A global geometric framework for nonlinear
 dimensionality reduction. \emph{Science} 290(5500), 2319-2323. \doi{10.1126/science.290.5500.2319}

@@ -147,17 +147,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_times_squared_distances
+std::vector<double> cpp_times_squared_distances(const Rcpp::NumericVector& distances, double unit, const std::vector<double>& x, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_times_squared_distances(SEXP distancesSEXP, SEXP unitSEXP, SEXP xSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type distances(distancesSEXP);
+    Rcpp::traits::input_parameter< double >::type unit(unitSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_times_squared_distances(distances, unit, x, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_geodesics
-Rcpp::List cpp_geodesics(const Rcpp::NumericMatrix& coordinates, int members, int neighbours, bool mutual, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_geodesics(SEXP coordinatesSEXP, SEXP membersSEXP, SEXP neighboursSEXP, SEXP mutualSEXP, SEXP runnerSEXP) {
+Rcpp::List cpp_geodesics(const Rcpp::NumericMatrix& coordinates, int members, int neighbours, bool mutual, const std::vector<int>& sources, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_geodesics(SEXP coordinatesSEXP, SEXP membersSEXP, SEXP neighboursSEXP, SEXP mutualSEXP, SEXP sourcesSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coordinates(coordinatesSEXP);
     Rcpp::traits::input_parameter< int >::type members(membersSEXP);
     Rcpp::traits::input_parameter< int >::type neighbours(neighboursSEXP);
     Rcpp::traits::input_parameter< bool >::type mutual(mutualSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type sources(sourcesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_geodesics(coordinates, members, neighbours, mutual, runner));
+    rcpp_result_gen = Rcpp::wrap(cpp_geodesics(coordinates, members, neighbours, mutual, sources, runner));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -597,7 +611,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_deviation_squares", (DL_FUNC) &_duase_cpp_deviation_squares, 5},
     {"_duase_cpp_slice_distances", (DL_FUNC) &_duase_cpp_slice_distances, 6},
     {"_duase_cpp_square_distances", (DL_FUNC) &_duase_cpp_square_distances, 3},
-    {"_duase_cpp_geodesics", (DL_FUNC) &_duase_cpp_geodesics, 5},
+    {"_duase_cpp_times_squared_distances", (DL_FUNC) &_duase_cpp_times_squared_distances, 4},
+    {"_duase_cpp_geodesics", (DL_FUNC) &_duase_cpp_geodesics, 6},
     {"_duase_cpp_best_segmentations", (DL_FUNC) &_duase_cpp_best_segmentations, 3},
     {"_duase_cpp_layer_parts", (DL_FUNC) &_duase_cpp_layer_parts, 5},
     {"_duase_cpp_strength_departures", (DL_FUNC) &_duase_cpp_strength_departures, 5},

@@ -121,12 +121,23 @@ Rcpp::NumericMatrix cpp_square_distances(const Rcpp::NumericVector& distances, i
   return square;
 }
 
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_times_squared_distances(const Rcpp::NumericVector& distances, double unit,
+                                                const std::vector<double>& x,
+                                                const Rcpp::List& runner) {
+  require_intact(!x.empty() &&
+                 static_cast<std::size_t>(distances.size()) == x.size() * (x.size() - 1) / 2);
+  duase::Executor executor = duase::make_executor(runner);
+  return duase::times_squared_distances(distances.begin(), unit, x, executor);
+}
+
 // `neighbours` is 0 for the fewest that connect the graph.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_geodesics(const Rcpp::NumericMatrix& coordinates, int members, int neighbours,
-                         bool mutual, const Rcpp::List& runner) {
+                         bool mutual, const std::vector<int>& sources, const Rcpp::List& runner) {
   require_intact(members > 0 && members <= coordinates.nrow() && coordinates.ncol() == 2);
-  Rcpp::NumericMatrix lengths(members, coordinates.nrow());
+  require_intact(members <= duase::NeighbourGraph::kMostMembers);
+  Rcpp::NumericMatrix lengths(coordinates.nrow(), static_cast<int>(sources.size()));
   duase::Executor executor = duase::make_executor(runner);
   const duase::NeighbourGraph graph(coordinates.begin(), coordinates.nrow(), members, mutual,
                                     executor);
@@ -137,7 +148,7 @@ Rcpp::List cpp_geodesics(const Rcpp::NumericMatrix& coordinates, int members, in
                        std::to_string(fewest) + ".");
   }
   neighbours = std::max(neighbours, fewest);
-  graph.find_geodesics(neighbours, executor, lengths.begin());
+  graph.find_geodesics(neighbours, from_zero(sources, members), executor, lengths.begin());
   return Rcpp::List::create(Rcpp::_["lengths"] = lengths, Rcpp::_["neighbours"] = neighbours);
 }
 

@@ -36,7 +36,15 @@ for part in NAMESPACE R man src; do
 done
 
 echo "g++ with warnings as errors"
-each_source g++ "${flags[@]}" -O2 -Wall -Wextra -Wpedantic -Werror -c {} -o /dev/null
+# Fat objects are also compiled in full, which some warnings need.
+mkdir "$copy/objects"
+(cd "$copy/objects" && mkdir -p "${sources[@]%/*}")
+each_source g++ "${flags[@]}" -O2 -fPIC -flto -ffat-lto-objects -Wall -Wextra -Wpedantic -Werror \
+  -c {} -o "$copy/objects/{}.o"
+
+echo "one definition of each type"
+objects=("${sources[@]/#/$copy/objects/}")
+g++ -shared -O0 -flto=auto -Werror=odr -Werror=lto-type-mismatch "${objects[@]/%/.o}" -o "$copy/duase.so"
 
 echo "clang-tidy, with clang's warnings as errors"
 each_source clang-tidy --quiet {} -- "${flags[@]}" -Wall -Wextra -Wpedantic -Werror 2>&1 |

@@ -19,44 +19,21 @@ void copy_slice(const SliceArray& positions, std::size_t slice, const Columns& t
   }
 }
 
-// a b'
-Matrix times_transposed(const Matrix& a, const Matrix& b) {
-  Matrix product(a.rows(), b.rows());
-  for (int inner = 0; inner < a.columns(); ++inner) {
-    for (int column = 0; column < b.rows(); ++column) {
-      for (int row = 0; row < a.rows(); ++row) {
-        product(row, column) += a(row, inner) * b(column, inner);
-      }
-    }
-  }
-  return product;
-}
-
-// R of the QR factorisation, by modified Gram-Schmidt on each slice stacked on the R so far.
-// X'X would lose half the digits of raw positions.
+// R of the QR factorisation, from each batch of rows stacked on the R so far. X'X would lose half
+// the digits of raw positions.
 Matrix triangular_factor(const SliceArray& positions, Executor& executor) {
+  constexpr std::size_t kBatchRows = 1 << 10;
   const int d = positions.d;
   Matrix factor(d, d);
-  const TallMatrix stacked(positions.nodes + d, d);
-  const Columns& columns = stacked.all();
   for (std::size_t slice = 0; slice < positions.slices; ++slice) {
-    copy_slice(positions, slice, columns);
-    for (int axis = 0; axis < d; ++axis) {
-      std::copy_n(&factor(0, axis), d, columns[axis] + positions.nodes);
-    }
-    factor = Matrix(d, d);
-    for (int axis = 0; axis < d; ++axis) {
-      const Matrix overlaps =
-          inner_products(columns.part(axis, d - axis), columns.part(axis, 1), executor);
-      const double squares = overlaps(0, 0);
-      if (squares == 0) continue;
-      factor(axis, axis) = std::sqrt(squares);
-      for (int later = axis + 1; later < d; ++later) {
-        const double share = overlaps(later - axis, 0) / squares;
-        factor(axis, later) = share * factor(axis, axis);
-        std::transform(columns[later], columns[later] + columns.rows, columns[axis], columns[later],
-                       [share](double value, double pivot) { return value - share * pivot; });
+    for (std::size_t first = 0; first < positions.nodes; first += kBatchRows) {
+      executor.poll();
+      const auto rows = static_cast<int>(std::min(kBatchRows, positions.nodes - first));
+      Matrix stacked = factor.resized(d + rows, d);
+      for (int axis = 0; axis < d; ++axis) {
+        std::copy_n(positions.column(axis, slice) + first, rows, &stacked(d, axis));
       }
+      factor = qr_triangle(stacked);
     }
   }
   return factor;
@@ -65,14 +42,10 @@ Matrix triangular_factor(const SliceArray& positions, Executor& executor) {
 // factor' vectors values^-1/2, in the first `rank` columns.
 Matrix balancing_map(const Matrix& factor, const Matrix& vectors, const std::vector<double>& values,
                      int rank) {
-  Matrix map(factor.columns(), rank);
-  for (int column = 0; column < rank && values[column] > 0; ++column) {
-    for (int row = 0; row < map.rows(); ++row) {
-      for (int inner = 0; inner < factor.rows(); ++inner) {
-        map(row, column) += factor(inner, row) * vectors(inner, column);
-      }
-      map(row, column) /= std::sqrt(values[column]);
-    }
+  Matrix map = product(transposed(factor), vectors.resized(vectors.rows(), rank));
+  for (int column = 0; column < rank; ++column) {
+    const double scale = values[column] > 0 ? 1 / std::sqrt(values[column]) : 0;
+    for (int row = 0; row < map.rows(); ++row) map(row, column) *= scale;
   }
   return map;
 }
@@ -83,7 +56,7 @@ Matrix balancing_map(const Matrix& factor, const Matrix& vectors, const std::vec
 Balance balance(const SliceArray& left, const SliceArray& right, Executor& executor) {
   const Matrix left_factor = triangular_factor(left, executor);
   const Matrix right_factor = triangular_factor(right, executor);
-  const SquareSvd svd = square_svd(times_transposed(left_factor, right_factor));
+  const SquareSvd svd = square_svd(product(left_factor, transposed(right_factor)));
   int rank = 1;
   while (rank < left.d && svd.values[rank] > kRankTolerance * svd.values[0]) ++rank;
   return {balancing_map(right_factor, svd.right, svd.values, rank),
@@ -105,7 +78,7 @@ Matrix procrustes(const std::vector<SliceArray>& from, const std::vector<SliceAr
     }
   }
   const SquareSvd svd = square_svd(products);
-  return times_transposed(svd.left, svd.right).resized(d, size);
+  return product(svd.left, transposed(svd.right)).resized(d, size);
 }
 
 void transform(const SliceArray& positions, const Matrix& map, double* result, Executor& executor) {

@@ -202,4 +202,22 @@ void slice_distances(const Positions& positions, const DistanceOptions& options,
   });
 }
 
+std::vector<double> times_squared_distances(const double* distances, double unit,
+                                            const std::vector<double>& x, Executor& executor) {
+  const double inverse = 1 / unit;
+  std::vector<double> product(x.size());
+  for (std::size_t first = 0; first < x.size(); ++first) {
+    executor.poll();
+    const double own = x[first];
+    double sum = 0;
+    for (std::size_t second = first + 1; second < x.size(); ++second, ++distances) {
+      const double squared = (*distances * inverse) * (*distances * inverse);
+      sum += squared * x[second];
+      product[second] += squared * own;
+    }
+    product[first] += sum;
+  }
+  return product;
+}
+
 }  // namespace duase

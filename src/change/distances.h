@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "core/executor.h"
 #include "embedding/positions.h"
@@ -24,5 +25,9 @@ struct DistanceOptions {
 // kEachColumn writes the Frobenius distances of one column after those of another.
 void slice_distances(const Positions& positions, const DistanceOptions& options, Executor& executor,
                      double* distances);
+
+// The product with x of the square matrix of (distance / unit)^2, which is never formed.
+std::vector<double> times_squared_distances(const double* distances, double unit,
+                                            const std::vector<double>& x, Executor& executor);
 
 }  // namespace duase

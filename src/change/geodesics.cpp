@@ -26,6 +26,16 @@ struct Neighbours {
   std::vector<std::size_t> words_in_use;
 };
 
+// Calls visit(member) for each neighbour whose bit is not set in `skipped`, which may be null.
+template <typename Visit>
+void for_each_neighbour(const Neighbours& neighbours, const std::uint64_t* skipped,
+                        const Visit& visit) {
+  for (const std::size_t word : neighbours.words_in_use) {
+    std::uint64_t bits = neighbours.bits[word] & ~(skipped == nullptr ? 0 : skipped[word]);
+    for (; bits != 0; bits &= bits - 1) visit(word * kWordBits + __builtin_ctzll(bits));
+  }
+}
+
 // Dijkstra's algorithm. A straight link is never longer than two, so from each member it follows
 // only the links that the point before it lacks. A jump in a series joins each point to half of
 // all the others, and following every link would then take cubic time.
@@ -36,20 +46,16 @@ void find_paths(const std::vector<Neighbours>& graph, std::size_t source, std::s
   std::vector<std::size_t> previous(members);
   std::priority_queue<Link, std::vector<Link>, std::greater<>> frontier;
   const auto follow = [&](std::size_t from, double so_far, const std::uint64_t* skipped) {
-    for (const std::size_t word : graph[from].words_in_use) {
-      std::uint64_t bits = graph[from].bits[word] & ~(skipped == nullptr ? 0 : skipped[word]);
-      for (; bits != 0; bits &= bits - 1) {
-        const std::size_t member = word * kWordBits + __builtin_ctzll(bits);
-        const double slack = lengths[member] - so_far;
-        const double squared = squared_distance(from, member);
-        if (squared >= slack * std::abs(slack)) continue;
-        const double length = so_far + std::sqrt(squared);
-        if (length >= lengths[member]) continue;
-        lengths[member] = length;
-        previous[member] = from;
-        frontier.emplace(length, member);
-      }
-    }
+    for_each_neighbour(graph[from], skipped, [&](std::size_t member) {
+      const double slack = lengths[member] - so_far;
+      const double squared = squared_distance(from, member);
+      if (squared >= slack * std::abs(slack)) return;
+      const double length = so_far + std::sqrt(squared);
+      if (length >= lengths[member]) return;
+      lengths[member] = length;
+      previous[member] = from;
+      frontier.emplace(length, member);
+    });
   };
   follow(source, 0, nullptr);
   while (!frontier.empty()) {
@@ -80,7 +86,7 @@ NeighbourGraph::NeighbourGraph(const double* coordinates, std::size_t count, std
       std::size_t nearer = 0;
       for (const auto& [length, member] : others) {
         while (others[nearer].first < length - kTieTolerance * others.back().first) ++nearer;
-        ranks_[member + members * point] = static_cast<int>(nearer) + 1;
+        ranks_[member + members * point] = static_cast<std::uint16_t>(nearer + 1);
       }
     }
   });
@@ -107,7 +113,8 @@ int NeighbourGraph::fewest_neighbours() const {
   return fewest;
 }
 
-void NeighbourGraph::find_geodesics(int neighbours, Executor& executor, double* geodesics) const {
+void NeighbourGraph::find_geodesics(int neighbours, const std::vector<int>& sources,
+                                    Executor& executor, double* geodesics) const {
   // A member has rank 0 for itself, so its own link, of length 0, is among these.
   std::vector<Neighbours> graph(count_);
   executor.for_ranges(count_, kPointsPerTask, [&](std::size_t begin, std::size_t end) {
@@ -123,10 +130,15 @@ void NeighbourGraph::find_geodesics(int neighbours, Executor& executor, double* 
     }
   });
   const auto between = [this](std::size_t a, std::size_t b) { return squared_distance(a, b); };
-  executor.for_ranges(kWholeCall, count_, kPointsPerTask, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t point = begin; point < end; ++point) {
-      executor.poll();
-      find_paths(graph, point, members_, between, geodesics + members_ * point);
+  executor.for_each(kWholeCall, sources.size(), [&](std::size_t source) {
+    double* const lengths = geodesics + count_ * source;
+    find_paths(graph, sources[source], members_, between, lengths);
+    for (std::size_t point = members_; point < count_; ++point) {
+      lengths[point] = std::numeric_limits<double>::infinity();
+      for_each_neighbour(graph[point], nullptr, [&](std::size_t member) {
+        const double length = lengths[member] + std::sqrt(squared_distance(point, member));
+        lengths[point] = std::min(lengths[point], length);
+      });
     }
   });
 }

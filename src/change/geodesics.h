@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "core/executor.h"
@@ -11,6 +12,8 @@ namespace duase {
 // graph does not depend on their order, and identical points have identical paths.
 class NeighbourGraph {
  public:
+  static constexpr int kMostMembers = UINT16_MAX;
+
   // `coordinates` is a count x 2 matrix, by columns, and is borrowed. The graph joins
   // its first `members` rows. A `mutual` edge needs both ends to choose the other.
   NeighbourGraph(const double* coordinates, std::size_t count, std::size_t members, bool mutual,
@@ -19,9 +22,10 @@ class NeighbourGraph {
   // The smallest number of neighbours that connects the members.
   int fewest_neighbours() const;
 
-  // Writes the members x count matrix of shortest paths. A point that is no member enters the
-  // graph through its nearest members, and no path runs through it.
-  void find_geodesics(int neighbours, Executor& executor, double* geodesics) const;
+  // Writes the count x sources matrix of shortest paths from some members. A point that is no
+  // member is reached through its nearest members, and no path runs through it.
+  void find_geodesics(int neighbours, const std::vector<int>& sources, Executor& executor,
+                      double* geodesics) const;
 
  private:
   double squared_distance(std::size_t a, std::size_t b) const {
@@ -35,7 +39,8 @@ class NeighbourGraph {
   std::size_t count_;
   std::size_t members_;
   bool mutual_;
-  std::vector<int> ranks_;  // [member + members * point]: 1 + how many members are nearer
+  // [member + members * point]: 1 + how many members are nearer
+  std::vector<std::uint16_t> ranks_;
 };
 
 }  // namespace duase

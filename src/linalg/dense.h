@@ -32,6 +32,12 @@ class Matrix {
   std::vector<double> values_;
 };
 
+Matrix product(const Matrix& a, const Matrix& b);
+Matrix transposed(const Matrix& matrix);
+
+// The square R of the QR factorisation of a matrix with at least as many rows as columns.
+Matrix qr_triangle(const Matrix& matrix);
+
 struct Eigenpairs {
   std::vector<double> values;  // largest first
   Matrix vectors;

@@ -17,7 +17,7 @@ test_that("a fit's table holds each coordinate under its labels", {
     table$value[table$node == "a" & table$layer == "aid" & table$time == "2003"],
     wide$right["a", , "aid: 2003"]
   )
-  expect_refusal(tidy(fit, sides = "sender"), "`sides`")
+  expect_refusal(tidy(fit, sides = "sender"), "sides")
 })
 
 test_that("glance() gives the share of squares explained", {

@@ -107,7 +107,7 @@ test_that("paths are shortest when a jump joins each point to half of the others
   points <- matrix(stats::rnorm(300), 150) + cbind(rep(c(0, 20), each = 75), 0)
   plane <- unname(as.matrix(stats::dist(points)))
   ranks <- apply(plane, 1, rank) - 1
-  found <- run_core(cpp_geodesics, points, 150L, 0L, TRUE)
+  found <- run_core(cpp_geodesics, points, 150L, 0L, TRUE, 1:150)
   paths <- ifelse(pmax(ranks, t(ranks)) <= found$neighbours, plane, Inf)
   for (via in 1:150) paths <- pmin(paths, outer(paths[, via], paths[via, ], "+"))
   expect_equal(found$lengths, paths, tolerance = 1e-12)

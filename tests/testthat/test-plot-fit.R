@@ -30,9 +30,9 @@ test_that("paths join a node's positions in order of time", {
   path <- drawn(fit, nodes = c(8, 3))[[1]]
   expect_equal(path$y[path$group == 2], unname(fit$right[8, 2, ]))
   line <- drawn(fit, nodes = 8, dimensions = 1, ellipses = TRUE)
-  expect_equal(line[[1]]$x, 1:5)
+  expect_equal(line[[2]]$x, 1:5)
   intervals <- suppressMessages(confint(fit, 8, at = 1))
-  expect_equal(max(line[[3]]$y[line[[3]]$x == 1]), intervals$upper[1])
+  expect_equal(max(line[[1]]$y[line[[1]]$x == 1]), intervals$upper[1])
 })
 
 test_that("a large fit is thinned, and keeps its farthest nodes", {

@@ -113,8 +113,8 @@ test_that("one slice has no pairs, and bad input is refused", {
 
 test_that("the heat map of a long series averages runs of slices", {
   square <- unname(as.matrix(stats::dist(seq_len(801))))
-  cells <- heat_map_cells(square)
+  cells <- heat_map_cells(square, 1:801)
   expect_identical(nrow(cells), 267L * 267L)
   expect_equal(cells$distance[cells$x == 2 & cells$y == 800], mean(square[1:3, 799:801]))
-  expect_equal(heat_map_cells(square[1:5, 1:5])$distance, c(square[1:5, 1:5]))
+  expect_equal(heat_map_cells(square[1:5, 1:5], 1:5)$distance, c(square[1:5, 1:5]))
 })
