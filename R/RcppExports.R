@@ -97,16 +97,24 @@ cpp_training_half <- function(network, over_times, runner) {
     .Call(`_duase_cpp_training_half`, network, over_times, runner)
 }
 
-cpp_shuffle_moments <- function(cells, positions, scales, directed, held_out, runner) {
-    .Call(`_duase_cpp_shuffle_moments`, cells, positions, scales, directed, held_out, runner)
+cpp_pattern_moments <- function(cells, exposure, directions, directed, held_out, runner) {
+    .Call(`_duase_cpp_pattern_moments`, cells, exposure, directions, directed, held_out, runner)
 }
 
-cpp_slice_scatter <- function(positions, slices) {
-    .Call(`_duase_cpp_slice_scatter`, positions, slices)
+cpp_volume_moments <- function(network, over_times, exposure, runner) {
+    .Call(`_duase_cpp_volume_moments`, network, over_times, exposure, runner)
 }
 
-cpp_bootstrap_scatter <- function(null, first_seed, count, runner) {
-    .Call(`_duase_cpp_bootstrap_scatter`, null, first_seed, count, runner)
+cpp_slice_scatter <- function(rows) {
+    .Call(`_duase_cpp_slice_scatter`, rows)
+}
+
+cpp_fitted_scatter <- function(null, first_seed, count, runner) {
+    .Call(`_duase_cpp_fitted_scatter`, null, first_seed, count, runner)
+}
+
+cpp_shuffled_scatter <- function(null, first_seed, count, runner) {
+    .Call(`_duase_cpp_shuffled_scatter`, null, first_seed, count, runner)
 }
 
 cpp_fit_mixtures <- function(points, weights, spherical, starts, runner) {

@@ -1,60 +1,58 @@
+# Replicates are shuffles of the network or, given `draws`, come from its fit.
 bootstrap_test <- function(network, over, d, replicates, draws) {
   fit <- quiet_fit(network, d)
-  positions <- slice_positions(fit, over)
-  observed <- cpp_slice_scatter(positions, dim(positions)[[3]])
+  d <- length(fit$values)
   # A replicate holds its edges twice while it is drawn and again in the solver, and its positions.
-  bytes <- 60 * length(network$edges$from) + 16 * (length(fit$left) + length(fit$right))
+  bytes <- 60 * length(network$edges$from) + 16 * sum(lengths(lapply(fit$rows, `[[`, "values")))
   workers <- min(resolve_threads(), replicates)
   check_memory(workers * bytes, paste("The bootstrap on", counted(workers, "thread")))
-  scatters <- run_replicates(null_model(fit, over, draws), replicates)
+  rows <- slice_rows(fit, over)
+  observed <- cpp_slice_scatter(rows)
+  null <- if (is.null(draws)) shuffled_model(fit, over) else fitted_model(fit, over, draws)
+  scatters <- run_replicates(null, replicates)
+  p_value <- (1 + sum(scatters >= observed * (1 - replicate_rounding))) / (replicates + 1)
+  exposure <- rep(1, length(rows$slices))
+  if (variance_inflation(volume_moments(network, over, exposure)) > tolerable_inflation) {
+    p_value <- max(p_value, moment_test(network, over, d, exposure)$p.value, na.rm = TRUE)
+  }
   list(
-    statistic = c(S = observed), parameter = c(replicates = replicates), d = length(fit$values),
-    p.value = (1 + sum(scatters >= observed)) / (replicates + 1), replicates = scatters,
-    dispersion = count_dispersion(fit, draws)
+    statistic = c(S = observed), parameter = c(replicates = replicates), d = d, p.value = p_value,
+    replicates = scatters
   )
 }
 
-# The fit with every compared slice at the slices' mean.
-null_model <- function(fit, over, draws) {
-  network <- fit$network
-  side <- if (over == "time") "right" else "left"
-  fit[[side]][] <- rowMeans(fit[[side]], dims = 2)
-  list(
-    left = fit$left, right = fit$right, over_times = over == "time", counts = has_counts(network),
-    directed = network$directed, draws = draws,
-    loops = network$bipartite || has_loops(network)
-  )
-}
+# A replicate is embedded to four digits, and one that ties with the data counts against them.
+replicate_rounding <- 1e-4
 
-has_counts <- function(network) {
-  max(network$edges$weight, 1) > 1
-}
+# Replicates have independent slices. This much more variance takes a level of 0.05 to 0.054.
+tolerable_inflation <- 1.05
 
 check_drawable <- function(network, draws) {
   sums <- draws * network$edges$weight
-  faulty <- sums < 0 | abs(sums - round(sums)) > 1e-6
+  faulty <- sums < 0 | sums > draws + 1e-6 | abs(sums - round(sums)) > 1e-6
   if (any(faulty)) {
     abort(
-      "The bootstrap draws binary edges or counts, and this network has the weight ",
-      format(network$edges$weight[faulty][[1]]), ". Use `method = \"moment\"`, or give `draws` ",
-      "if each slice is an average of that many networks."
+      "The parametric bootstrap draws binary edges, and this network has the weight ",
+      format(network$edges$weight[faulty][[1]]), ". Use another `method`, or give `draws` if each ",
+      "slice is an average of that many binary networks."
     )
   }
 }
 
-# The residual sum of squares over what Poisson counts would give.
-count_dispersion <- function(fit, draws) {
-  weights <- fit$network$edges$weight
-  if (has_counts(fit$network)) draws * (sum(weights^2) - sum(fit$values^2)) / sum(weights)
+# The fit with every compared slice at the slices' mean.
+fitted_model <- function(fit, over, draws) {
+  network <- fit$network
+  null <- list(
+    left = positions(fit, "layer"), right = positions(fit, "time"), over_times = over == "time",
+    directed = network$directed, draws = draws, loops = network$bipartite || has_loops(network)
+  )
+  side <- slice_side(fit, over)
+  null[[side]][] <- rowMeans(null[[side]], dims = 2)
+  null
 }
 
-report_dispersion <- function(dispersions) {
-  if (any(dispersions > 1.2)) {
-    inform(
-      "These counts vary ", format(max(dispersions), digits = 2), " times as much as the Poisson ",
-      "counts that the bootstrap draws, so its p-values are too small. Use `method = \"moment\"`."
-    )
-  }
+shuffled_model <- function(fit, over) {
+  list(network = fit$network, over_times = over == "time", d = length(fit$values))
 }
 
 # Each replicate has its own seed, so the result does not depend on how they are shared out.
@@ -81,5 +79,6 @@ has_future_plan <- function() {
 
 # A future's worker does not share our options, so it is handed `threads`.
 replicate_scatters <- function(null, first_seed, count, threads = getOption("duase.threads")) {
-  run_core(cpp_bootstrap_scatter, null, first_seed, count, task = "Resampling", threads = threads)
+  scatters <- if (is.null(null$network)) cpp_fitted_scatter else cpp_shuffled_scatter
+  run_core(scatters, null, first_seed, count, task = "Resampling", threads = threads)
 }

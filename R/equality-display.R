@@ -20,6 +20,30 @@ as.data.frame.duase_pairwise_test <- function(x, row.names = NULL, # nolint: obj
 }
 
 #' @export
+tidy.duase_test <- function(x, ...) {
+  data.frame(
+    as.data.frame(x, ...),
+    p.value = x$p.value, parameter = unname(x$parameter), method = x$method,
+    alternative = x$alternative
+  )
+}
+
+#' @export
+glance.duase_test <- tidy.duase_test
+
+#' @export
+tidy.duase_pairwise_test <- function(x, ...) {
+  pairs <- as.data.frame(x, ...)
+  data.frame(pairs, group1 = pairs$second, group2 = pairs$first, p.value = pairs$p_value)
+}
+
+#' @export
+glance.duase_pairwise_test <- function(x, ...) {
+  check_dots_empty(...)
+  data.frame(method = x$method, p.adjust.method = x$p.adjust.method, pairs = nrow(as.data.frame(x)))
+}
+
+#' @export
 autoplot.duase_test <- function(object, ...) {
   check_dots_empty(...)
   null <- if (is.null(object$replicates)) {

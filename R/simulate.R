@@ -15,7 +15,8 @@
 #' @inheritParams sample_dmprdpg
 #' @param ... Unused.
 #' @return A list of `nsim` networks, with the labels and node table of the fitted one. Their
-#'   [true_positions()] are the fit's positions.
+#'   [true_positions()] are the fit's positions. The list has the `seed` attribute that
+#'   [stats::simulate()] describes.
 #' @inherit sample_dmprdpg references
 #' @examples
 #' set.seed(1)
@@ -30,12 +31,7 @@ simulate.duase_fit <- function(object, nsim = 1, seed = NULL, family = NULL, loo
   local_threads(threads)
   check_dots_empty(...)
   nsim <- check_count(nsim)
-  if (!is_plain_fit(check_fit(object))) {
-    abort(
-      "This fit's dot products are not the means of the edges. Fit again with duase() and its ",
-      "default settings."
-    )
-  }
+  object <- check_plain_fit(check_fit(object), "simulate()")
   network <- check_network(object$network)
   options <- sampling_options(
     network$directed, loops %||% has_loops(network),
@@ -44,21 +40,30 @@ simulate.duase_fit <- function(object, nsim = 1, seed = NULL, family = NULL, loo
   )
   labels <- network[c("senders", "layers", "times", if (network$bipartite) "receivers")]
   truth <- list(
-    left = check_array(object$left, 3, "array"),
-    right = check_array(object$right, 3, "array"), labels = labels
+    left = check_array(positions(object, "layer"), 3, "array"),
+    right = check_array(positions(object, "time"), 3, "array"), labels = labels
   )
   check_memory(nsim * 8 * length(network$edges$from), paste("A list of", counted(nsim, "network")))
   if (!is.null(seed)) withr::local_seed(check_count(seed, min = -.Machine$integer.max))
+  state <- if (is.null(seed)) random_state() else structure(seed, kind = as.list(RNGkind()))
 
   draw <- function(left, right) {
     draw_edges(cpp_sample_dot_product, left, right, options = options, labels = labels)
   }
-  lapply(seq_len(nsim), function(index) {
+  networks <- lapply(seq_len(nsim), function(index) {
     edges <- if (network$directed) draw(truth$left, truth$right) else draw_symmetrised(truth, draw)
     simulated <- simulated_network(edges, labels, options, truth)
-    simulated[c("partial", "node_data")] <- network[c("partial", "node_data")]
+    kept <- c("partial", "calendar", "transform", "node_data")
+    simulated[kept] <- network[kept]
     simulated
   })
+  structure(networks, seed = state)
+}
+
+# R has no random state until something is drawn.
+random_state <- function() {
+  if (!exists(".Random.seed", globalenv(), inherits = FALSE)) stats::runif(1)
+  get(".Random.seed", globalenv(), inherits = FALSE)
 }
 
 natural_family <- function(network) {

@@ -38,7 +38,8 @@ does not depend on it.}
 }
 \value{
 A list of \code{nsim} networks, with the labels and node table of the fitted one. Their
-\code{\link[=true_positions]{true_positions()}} are the fit's positions.
+\code{\link[=true_positions]{true_positions()}} are the fit's positions. The list has the \code{seed} attribute that
+\code{\link[stats:simulate]{stats::simulate()}} describes.
 }
 \description{
 Draws networks with independent edges whose means are the dot products of the fitted positions,

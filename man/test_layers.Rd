@@ -8,7 +8,7 @@
 test_layers(
   x,
   d = NULL,
-  method = c("moment", "bootstrap"),
+  method = c("moment", "bootstrap", "parametric"),
   replicates = 1000,
   pairwise = FALSE,
   adjust = "holm",
@@ -19,7 +19,7 @@ test_layers(
 test_times(
   x,
   d = NULL,
-  method = c("moment", "bootstrap"),
+  method = c("moment", "bootstrap", "parametric"),
   replicates = 1000,
   pairwise = FALSE,
   adjust = "holm",
@@ -33,60 +33,89 @@ test_times(
 \item{d}{The dimension, a whole number. \code{NULL} takes a fit's own, and for a network has
 \code{\link[=select_dimension]{select_dimension()}} choose it, anew for each pair.}
 
-\item{method}{\code{"moment"} or \code{"bootstrap"}.}
+\item{method}{\code{"moment"}, \code{"bootstrap"} or \code{"parametric"}.}
 
-\item{replicates}{The number of bootstrap replicates, \eqn{B}.}
+\item{replicates}{The number of replicates, \eqn{B}.}
 
 \item{pairwise}{A flag: whether to test each pair on its own two slices. At most 100 layers or
 times can be compared in pairs.}
 
 \item{adjust}{How pairwise p-values are adjusted: one of \link[stats:p.adjust]{stats::p.adjust.methods}.}
 
-\item{draws}{For the bootstrap, the number of networks that each slice is the average of.}
+\item{draws}{For \code{"parametric"}, the number of networks that each slice is the average of.}
 
 \item{threads}{The number of threads, or \code{NULL} for all that are available. With a \code{future} plan
 it is the number on each worker.}
 }
 \value{
-An \code{htest}, with the \code{d} used and, for the bootstrap, the statistics of its \code{replicates}.
+An \code{htest}, with the \code{d} used and the statistics of any \code{replicates}.
 With \code{pairwise = TRUE}, a \code{pairwise.htest}, whose \code{p.value} is the lower triangle of a matrix.
 Both list the slices that were \code{left_out}, and have \code{\link[=as.data.frame]{as.data.frame()}} and \code{\link[=plot]{plot()}} methods.
+\code{\link[=tidy]{tidy()}} and \code{\link[=glance]{glance()}} add the columns that the broom package gives for these classes.
 }
 \description{
 \code{test_layers()} tests the null hypothesis that every layer has the same positions
-\eqn{X^k}, and \code{test_times()} that every time has the same \eqn{Y^t}. Edges are taken to be
-independent given the positions. A difference in volume alone is a difference.
+\eqn{X^k}, and \code{test_times()} that every time has the same \eqn{Y^t}. A difference in volume
+alone is a difference, and so is a trend or a season: \code{\link[=change_points]{change_points()}} looks past those.
 }
 \details{
-Partial and empty times are left out of \code{test_times()}, and empty layers out of \code{test_layers()}.
+Different pairs of nodes are taken to be independent given the positions. One pair's edges may
+persist from time to time in \code{test_times()}, and go together across layers in \code{test_layers()}.
 The formulas below are for layers. For times, transpose the unfolding.
 }
-\section{The moment test}{
-Let \eqn{A^k} be layer \eqn{k} with its times side by side, \eqn{\bar A \approx U D V^\top} the
-rank \code{d} SVD of their mean, and \eqn{W = V D^{-1/2}}. The statistic is
-\deqn{Q = \sum_k \| (A^k - \bar A) W \|_F^2.}{Q = sum_k |(A^k - mean A) W|^2.}
-Under the null, each cell's values can be shuffled among the layers, which changes neither
-\eqn{W} nor the choice of \code{d}. The mean and variance of \eqn{Q} under shuffling are computed
-exactly, for edges of any distribution, with an upper bound on its skewness, and \eqn{Q} is
-referred to the shifted and scaled chi-squared distribution that has those three. So that a few
-huge weights cannot decide the test, a weight whose size \eqn{a} is above the upper quartile
-\eqn{q} of the nonzero sizes first gets the size \eqn{q (1 + \log(a / q))}{q (1 + log(a / q))}.
-The work grows in proportion to the edges, and no random numbers are used.
+\section{Which slices are compared}{
+Partial and empty times are left out of \code{test_times()}, and empty layers out of \code{test_layers()}.
 
-Opposite patterns, such as one layer within groups and another between them, cancel in
-\eqn{\bar A}. So the test is made again on a fixed half of the nodes, with \eqn{W} from an
-embedding of the other half in \code{d + 2} dimensions. The p-value is the smaller of
-\eqn{p_1 / 0.98} and \eqn{p_2 / 0.02}, and the statistic shown is the one that gave it. It is 1
-for identical layers, and \code{NA} if there are too few edges for shuffling to change \eqn{Q}.
+Months differ in length, as do the days on which clocks change. For untransformed sums of events,
+the moment test compares their rates. Otherwise each period is compared only with those as long
+as itself, and is left out if there are none; a pair of unequal periods has the p-value \code{NA}.
 }
 
-\section{The bootstrap}{
-This is the test of Baum, Sanna Passino and Gandy. The statistic is
-\deqn{S = K^{-1} \sum_k \| \hat X^k - \bar X \|_F^2.}{S = mean_k |X^k - mean X|^2.}
-Each replicate draws every layer from \eqn{\bar X \hat Y^\top}, clipped to the valid range, and
-is embedded again. The p-value is \eqn{(1 + \#\{S^* \ge S\}) / (B + 1)}{(1 + #(S* >= S)) / (B +
-1)}. Edges are drawn as Bernoulli, or as Poisson if any weight is above 1, with self-loops if the
-network has any. Other weights are refused, and overdispersed counts are pointed out.
+\section{The moment test}{
+Let \eqn{A^k} be layer \eqn{k} with its times side by side, and \eqn{\bar A} their mean. Three
+statistics share the significance level, by Sidak's rule, and the one shown gave the p-value.
+\itemize{
+\item \strong{Pattern} (78\% of the level). Let \eqn{W} be the \code{d} leading right singular vectors of
+\eqn{\bar A}, with no row longer than the mean row. The statistic is
+\deqn{Q = \sum_k \| C (A^k - \bar A) W \|_F^2,}{Q = sum_k |C (A^k - mean A) W|^2,}
+where the diagonal matrix \eqn{C} evens out the noise of busy and quiet nodes.
+\item \strong{Volume} (20\%): the sum of squares of the layers' totals about their mean.
+\item \strong{Opposite patterns} (2\%), such as one layer within groups and another between them, which
+cancel in \eqn{\bar A}. This is \eqn{Q} on a fixed half of the nodes, with \eqn{W} from an
+embedding of the other half in \code{d + 2} dimensions.
+}
+
+Shuffling each cell's values among the layers changes neither \eqn{W}, \eqn{C} nor the choice of
+\code{d}. Each statistic's mean and variance under shuffling are computed exactly, for edges of any
+distribution, with an upper bound on its skewness. Where a cell's values depend on each other,
+the mean stands, and the other two grow by a factor that is estimated from all pairs of a node's
+cells. The statistic is referred to the shifted and scaled chi-squared distribution that has
+those three moments.
+
+So that a few huge weights cannot hide the rest, a weight whose size \eqn{a} is above the upper
+quartile \eqn{q} of the nonzero sizes first gets the size
+\eqn{q (1 + \log(a / q))}{q (1 + log(a / q))}, unless rates are compared.
+
+The work grows in proportion to the edges, and no random numbers are used. The p-value is 1 for
+identical layers, and \code{NA} if there are too few edges for shuffling to change any statistic.
+}
+
+\section{Resampling}{
+Both other methods use the statistic of Baum, Sanna Passino and Gandy,
+\deqn{S = K^{-1} \sum_k \| \hat X^k - \bar X \|_F^2,}{S = mean_k |X^k - mean X|^2,}
+embed each replicate again, and give the p-value
+\eqn{(1 + \#\{S^* \ge S\}) / (B + 1)}{(1 + #(S* >= S)) / (B + 1)}.
+\itemize{
+\item \code{"bootstrap"} shuffles each cell's values among the layers. That fits any weights, however
+sparse or overdispersed.
+\item \code{"parametric"} is the test as published, for binary edges and their averages. It draws every
+layer from \eqn{\bar X \hat Y^\top}, clipped to [0, 1], with self-loops if the network has
+any. It is only as good as that fit: on a sparse network, or with \code{d} above the true rank, it
+can reject most true nulls.
+}
+
+Replicates have independent layers. If dependence raises the variance of the volume
+statistic by over 5\%, the p-value is at least that of the moment test.
 
 Replicates follow \code{\link[=set.seed]{set.seed()}}. They run on \code{threads} threads or, once a parallel
 \code{future::plan()} is set, on its workers, which need this package installed. The result is the
@@ -104,8 +133,8 @@ test_times(network, d = 2, method = "bootstrap", replicates = 99, threads = 1)
 }
 \references{
 Baum, Sanna Passino and Gandy (2024). Doubly unfolded adjacency spectral embedding of
-dynamic multiplex graphs. \doi{10.48550/arXiv.2410.09810}. The bootstrap follows their library,
-\url{https://github.com/mjbaum/dmprdpg}.
+dynamic multiplex graphs. \doi{10.48550/arXiv.2410.09810}. The parametric bootstrap follows
+their library, \url{https://github.com/mjbaum/dmprdpg}.
 }
 \seealso{
 \code{\link[=change_points]{change_points()}} for when the times differ.

@@ -316,42 +316,67 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_shuffle_moments
-Rcpp::List cpp_shuffle_moments(SEXP cells, const Rcpp::NumericVector& positions, const std::vector<double>& scales, bool directed, bool held_out, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_shuffle_moments(SEXP cellsSEXP, SEXP positionsSEXP, SEXP scalesSEXP, SEXP directedSEXP, SEXP held_outSEXP, SEXP runnerSEXP) {
+// cpp_pattern_moments
+Rcpp::List cpp_pattern_moments(SEXP cells, const std::vector<double>& exposure, const Rcpp::List& directions, bool directed, bool held_out, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_pattern_moments(SEXP cellsSEXP, SEXP exposureSEXP, SEXP directionsSEXP, SEXP directedSEXP, SEXP held_outSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type cells(cellsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type positions(positionsSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type scales(scalesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type exposure(exposureSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type directions(directionsSEXP);
     Rcpp::traits::input_parameter< bool >::type directed(directedSEXP);
     Rcpp::traits::input_parameter< bool >::type held_out(held_outSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_shuffle_moments(cells, positions, scales, directed, held_out, runner));
+    rcpp_result_gen = Rcpp::wrap(cpp_pattern_moments(cells, exposure, directions, directed, held_out, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_volume_moments
+Rcpp::List cpp_volume_moments(const Rcpp::List& network, bool over_times, const std::vector<double>& exposure, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_volume_moments(SEXP networkSEXP, SEXP over_timesSEXP, SEXP exposureSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< bool >::type over_times(over_timesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type exposure(exposureSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_volume_moments(network, over_times, exposure, runner));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_slice_scatter
-double cpp_slice_scatter(const std::vector<double>& positions, int slices);
-RcppExport SEXP _duase_cpp_slice_scatter(SEXP positionsSEXP, SEXP slicesSEXP) {
+double cpp_slice_scatter(const Rcpp::List& rows);
+RcppExport SEXP _duase_cpp_slice_scatter(SEXP rowsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type positions(positionsSEXP);
-    Rcpp::traits::input_parameter< int >::type slices(slicesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_slice_scatter(positions, slices));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_slice_scatter(rows));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_bootstrap_scatter
-std::vector<double> cpp_bootstrap_scatter(const Rcpp::List& null, double first_seed, int count, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_bootstrap_scatter(SEXP nullSEXP, SEXP first_seedSEXP, SEXP countSEXP, SEXP runnerSEXP) {
+// cpp_fitted_scatter
+std::vector<double> cpp_fitted_scatter(const Rcpp::List& null, double first_seed, int count, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_fitted_scatter(SEXP nullSEXP, SEXP first_seedSEXP, SEXP countSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type null(nullSEXP);
     Rcpp::traits::input_parameter< double >::type first_seed(first_seedSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_bootstrap_scatter(null, first_seed, count, runner));
+    rcpp_result_gen = Rcpp::wrap(cpp_fitted_scatter(null, first_seed, count, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_shuffled_scatter
+std::vector<double> cpp_shuffled_scatter(const Rcpp::List& null, double first_seed, int count, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_shuffled_scatter(SEXP nullSEXP, SEXP first_seedSEXP, SEXP countSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type null(nullSEXP);
+    Rcpp::traits::input_parameter< double >::type first_seed(first_seedSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shuffled_scatter(null, first_seed, count, runner));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -624,9 +649,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_free_cells", (DL_FUNC) &_duase_cpp_free_cells, 1},
     {"_duase_cpp_mean_of_groups", (DL_FUNC) &_duase_cpp_mean_of_groups, 2},
     {"_duase_cpp_training_half", (DL_FUNC) &_duase_cpp_training_half, 3},
-    {"_duase_cpp_shuffle_moments", (DL_FUNC) &_duase_cpp_shuffle_moments, 6},
-    {"_duase_cpp_slice_scatter", (DL_FUNC) &_duase_cpp_slice_scatter, 2},
-    {"_duase_cpp_bootstrap_scatter", (DL_FUNC) &_duase_cpp_bootstrap_scatter, 4},
+    {"_duase_cpp_pattern_moments", (DL_FUNC) &_duase_cpp_pattern_moments, 6},
+    {"_duase_cpp_volume_moments", (DL_FUNC) &_duase_cpp_volume_moments, 4},
+    {"_duase_cpp_slice_scatter", (DL_FUNC) &_duase_cpp_slice_scatter, 1},
+    {"_duase_cpp_fitted_scatter", (DL_FUNC) &_duase_cpp_fitted_scatter, 4},
+    {"_duase_cpp_shuffled_scatter", (DL_FUNC) &_duase_cpp_shuffled_scatter, 4},
     {"_duase_cpp_fit_mixtures", (DL_FUNC) &_duase_cpp_fit_mixtures, 5},
     {"_duase_cpp_group_probabilities", (DL_FUNC) &_duase_cpp_group_probabilities, 5},
     {"_duase_cpp_check_network", (DL_FUNC) &_duase_cpp_check_network, 2},

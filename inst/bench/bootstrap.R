@@ -23,12 +23,17 @@ r_loop <- function() {
   })
 }
 
-ours <- function(...) {
-  function() test_layers(network, d = 2, method = "bootstrap", replicates = replicates, ...)
+ours <- function(method = "parametric", ...) {
+  function() test_layers(network, d = 2, method = method, replicates = replicates, ...)
 }
 
 seconds <- time_interleaved(
-  list(duase = ours(), one_thread = ours(threads = 1), `rbinom and svds` = r_loop), rounds
+  list(
+    duase = ours(), one_thread = ours(threads = 1), `rbinom and svds` = r_loop,
+    shuffles = ours("bootstrap")
+  ),
+  rounds
 )
-report_ratio("Bootstrap of design B, n = 100", seconds[-2], floor = 10)
+report_ratio("Parametric bootstrap of design B, n = 100", seconds[c(1, 3)], floor = 10)
 cat(sprintf("On one thread: %.2f s, %.2fx\n", seconds[[2]], seconds[[3]] / seconds[[2]]))
+cat(sprintf("By shuffling: %.2f s, %.2fx\n", seconds[[4]], seconds[[3]] / seconds[[4]]))

@@ -1,72 +1,51 @@
-# Level and power of test_layers() on simulated networks of design B, beside the rejection rates
-# stored with the library of Baum, Sanna Passino and Gandy (1000 runs of 1000 replicates).
+# Level and power of test_times() and test_layers() at 0.05, on simulated networks.
 # Usage, from the package's root:
-#   Rscript inst/bench/tests-study.R [moment runs] [bootstrap runs] [replicates] [threads]
-# The defaults are the full study. A test with 0 runs is skipped.
+#   Rscript inst/bench/tests-study.R [moment runs] [bootstrap runs] [parametric runs] [replicates]
+# A method with 0 runs is skipped. With 19 replicates a resampling test has the level 0.05, and less
+# power than with more.
 library(duase)
 source("inst/bench/designs.R")
+source("inst/bench/tests-designs.R")
 
-cores <- parallelly::availableCores()
-size <- c(moment = 1000, bootstrap = 1000, replicates = 1000, threads = cores)
+size <- c(moment = 1000, bootstrap = 1000, parametric = 0, replicates = 19)
 given <- as.numeric(commandArgs(trailingOnly = TRUE))
 size[seq_along(given)] <- given
-options(duase.threads = size[[4]], cli.progress_show_after = Inf)
+methods <- names(which(size[1:3] > 0))
+options(duase.threads = 1, cli.progress_show_after = Inf)
 
-published <- data.frame(
-  n = rep(c(50, 100), each = 4), eta = c(0, 0.005, 0.01, 0.02),
-  rate = c(0.031, 0.117, 0.580, 1, 0.053, 0.425, 0.999, 1)
-)
-
-# Prints the share of runs that reject at 0.05, with its standard error. `z` is its distance from
-# the published rate, in standard errors of the difference.
-report <- function(label, runs, network, published = NULL, ...) {
-  if (runs == 0) {
-    return(invisible())
-  }
-  rate <- mean(vapply(seq_len(runs), function(run) test_layers(network(), ...)$p.value <= 0.05, NA))
-  cat(sprintf("%-44s %.3f (se %.3f)", label, rate, sqrt(rate * (1 - rate) / runs)))
-  if (!is.null(published)) {
-    pooled <- (runs * rate + 1000 * published) / (runs + 1000)
-    error <- sqrt(pooled * (1 - pooled) * (1 / runs + 1 / 1000))
-    cat(sprintf("  published %.3f  z %+.1f", published, (rate - published) / max(error, 1e-12)))
-  }
-  cat("\n")
-}
-
-set.seed(1)
-cat(sprintf("%d moment runs; %d bootstrap runs of %d replicates\n", size[1], size[2], size[3]))
-for (method in c("moment", "bootstrap")) {
-  for (row in split(published, seq_len(nrow(published)))) {
-    report(
-      sprintf("%s, n = %d, eta = %g", method, row$n, row$eta), size[[method]],
-      function() design_b(row$n, row$eta), row$rate,
-      d = 2, method = method, replicates = size[["replicates"]]
+# Prints each method's share of runs that reject.
+report <- function(label, network, ..., used = methods) {
+  rates <- vapply(used, function(method) {
+    p_values <- p_values_of(
+      network, size[[method]], ...,
+      method = method, replicates = size[["replicates"]]
     )
-  }
+    sum(p_values <= 0.05, na.rm = TRUE) / length(p_values)
+  }, numeric(1))
+  cat(sprintf("%-44s", label), sprintf("%s %.3f ", used, rates), "\n")
 }
 
-equal_blocks <- design_b_blocks()
-
-# Design B's equal layers, with each cell drawn by `draw(cells, means)`.
-with_cells <- function(n, draw) {
-  means <- equal_blocks[sample(2, n, TRUE), sample(2, n, TRUE), , ]
-  array(draw(length(means), means), dim(means))
-}
-
-nulls <- list(
-  "binary" = function(n) design_b(n),
-  "undirected" = function(n) design_b(n, directed = FALSE),
-  "overdispersed counts" = function(n) {
-    with_cells(n, function(cells, means) rnbinom(cells, size = 0.2, mu = 4 * means))
-  },
-  "Pareto weights" = function(n) {
-    with_cells(n, function(cells, means) rbinom(cells, 1, means) / runif(cells))
-  }
+# The rates are those stored with the library of Baum, Sanna Passino and Gandy, for the parametric
+# bootstrap in 1000 runs of 1000 replicates.
+published <- data.frame(
+  n = rep(c(50, 100), each = 3), eta = c(0, 0.005, 0.01),
+  rate = c(0.031, 0.117, 0.580, 0.053, 0.425, 0.999)
 )
-for (n in c(50, 100)) {
-  for (name in names(nulls)) {
-    label <- sprintf("moment, n = %d, %s, d chosen", n, name)
-    report(label, size[["moment"]], function() nulls[[name]](n))
+cat("Layers of design B\n")
+for (row in split(published, seq_len(nrow(published)))) {
+  label <- sprintf("n = %d, eta = %g (published %.3f)", row$n, row$eta, row$rate)
+  report(label, function() design_b(row$n, row$eta), test = test_layers, d = 2)
+}
+
+# Testing layers is testing the times of the transposed unfolding, so these serve for both.
+designs <- list(
+  "Equal times" = null_designs, "Equal times, later designs" = later_null_designs,
+  "Times that differ" = changed_designs
+)
+for (kind in names(designs)) {
+  cat(kind, "\n", sep = "")
+  for (name in names(designs[[kind]])) {
+    report(name, designs[[kind]][[name]], used = setdiff(methods, "parametric"))
   }
 }
 cat(sprintf("%.0f CPU seconds\n", sum(proc.time()[1:2])))

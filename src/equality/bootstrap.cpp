@@ -10,37 +10,41 @@ constexpr double kTolerance = 1e-4;
 
 double scatter_of(const Network& network, const Replicates& replicates, Executor& executor) {
   if (network.from.empty()) return 0;
-  const Shape& shape = network.shape;
-  const auto d = static_cast<std::size_t>(replicates.d);
-  std::vector<double> left(d * shape.senders * shape.layers);
-  std::vector<double> right(d * shape.receivers * shape.times);
-  embed(network.view(), replicates.d, kTolerance, executor, left.data(), right.data());
-  return replicates.over_times ? slice_scatter(right, shape.times)
-                               : slice_scatter(left, shape.layers);
+  const Embedding embedding = embed(network.view(), replicates.d, kTolerance, executor);
+  return slice_scatter(embedding.sides[replicates.over_times ? 1 : 0].view());
 }
 
 }  // namespace
 
-double slice_scatter(const std::vector<double>& positions, std::size_t slices) {
-  const std::size_t block = positions.size() / slices;
-  const auto count = static_cast<double>(slices);
-  std::vector<double> mean(block);
-  for (std::size_t i = 0; i < positions.size(); ++i) mean[i % block] += positions[i] / count;
+double slice_scatter(const Positions& positions) {
+  const auto slices = static_cast<double>(positions.slices);
+  std::vector<double> unused(positions.nodes, slices);
+  for (std::size_t row = 0; row < positions.rows(); ++row) --unused[positions.node(row)];
   double scatter = 0;
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    const double deviation = positions[i] - mean[i % block];
-    scatter += deviation * deviation;
+  for (int axis = 0; axis < positions.d; ++axis) {
+    const double* const column = positions.column(axis);
+    std::vector<double> means(positions.nodes);
+    for (std::size_t row = 0; row < positions.rows(); ++row) {
+      means[positions.node(row)] += column[row] / slices;
+    }
+    for (std::size_t row = 0; row < positions.rows(); ++row) {
+      const double deviation = column[row] - means[positions.node(row)];
+      scatter += deviation * deviation;
+    }
+    for (std::size_t node = 0; node < means.size(); ++node) {
+      scatter += unused[node] * means[node] * means[node];
+    }
   }
-  return scatter / count;
+  return scatter / slices;
 }
 
-std::vector<double> bootstrap_scatter(const Sampler& sampler, const Replicates& replicates,
+std::vector<double> bootstrap_scatter(const DrawNetwork& draw, const Replicates& replicates,
                                       Executor& executor) {
   std::vector<double> scatters(replicates.count);
 
   executor.for_each(kWholeCall, replicates.count, [&](std::size_t replicate) {
     Executor nested(&executor);
-    const Network network = sampler.sample(replicates.first_seed + replicate, nested);
+    const Network network = draw(replicates.first_seed + replicate, nested);
     scatters[replicate] = scatter_of(network, replicates, nested);
   });
   return scatters;

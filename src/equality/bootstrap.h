@@ -2,15 +2,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "core/executor.h"
-#include "sampling/sampler.h"
+#include "embedding/positions.h"
+#include "network/network.h"
 
 namespace duase {
 
-// The mean squared Frobenius distance of `slices` consecutive blocks from their mean block.
-double slice_scatter(const std::vector<double>& positions, std::size_t slices);
+// The mean squared Frobenius distance of the slices from their mean.
+double slice_scatter(const Positions& positions);
 
 struct Replicates {
   int d;
@@ -19,8 +21,10 @@ struct Replicates {
   std::size_t count;
 };
 
+using DrawNetwork = std::function<Network(std::uint64_t seed, Executor&)>;
+
 // Draws and embeds each replicate, and returns the scatter of its layers or of its times.
-std::vector<double> bootstrap_scatter(const Sampler& sampler, const Replicates& replicates,
+std::vector<double> bootstrap_scatter(const DrawNetwork& draw, const Replicates& replicates,
                                       Executor& executor);
 
 }  // namespace duase

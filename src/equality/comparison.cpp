@@ -4,6 +4,7 @@
 #include <boost/sort/pdqsort/pdqsort.hpp>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "core/error.h"
 
@@ -15,6 +16,22 @@ constexpr std::size_t kNodesPerTask = 64;
 
 std::uint64_t sort_key(const CellIndex::Value& value) {
   return static_cast<std::uint64_t>(value.partner) << 32U | value.place;
+}
+
+// Adds up the values that share a key, and returns the new end.
+CellIndex::Value* sort_and_merge(CellIndex::Value* first, CellIndex::Value* last) {
+  if (first == last) return last;
+  boost::sort::pdqsort_branchless(
+      first, last, [](const auto& a, const auto& b) { return sort_key(a) < sort_key(b); });
+  CellIndex::Value* kept = first;
+  for (const CellIndex::Value* next = first + 1; next != last; ++next) {
+    if (sort_key(*next) == sort_key(*kept)) {
+      kept->weight += next->weight;
+    } else {
+      *++kept = *next;
+    }
+  }
+  return kept + 1;
 }
 
 // Calls visit(edge, group, stratum) on every edge, in the order they are stored.
@@ -36,29 +53,37 @@ void for_each_edge(const NetworkView& network, const Comparison& comparison, Exe
 
 }  // namespace
 
-CellIndex::CellIndex(const NetworkView& network, const Comparison& comparison, Executor& executor)
+CellIndex::CellIndex(const NetworkView& network, const Comparison& comparison, Executor& executor,
+                     Merge merge)
     : comparison_(comparison),
       starts_(static_cast<std::size_t>(comparison.nodes) + 1),
       values_(network.edges()) {
   if (network.shape.slices() > std::numeric_limits<std::uint32_t>::max()) {
     throw Error("A test takes at most 4,294,967,295 slices. Use longer periods or fewer layers.");
   }
-  const int* const nodes = comparison.over_times ? network.to : network.from;
-  const int* const partners = comparison.over_times ? network.from : network.to;
-  for (std::size_t edge = 0; edge < network.edges(); ++edge) ++starts_[nodes[edge]];
+  const auto node_and_partner = [&](std::size_t edge) {
+    const int from = network.sender(edge);
+    const int to = network.receiver(edge);
+    const bool turn = merge == Merge::kStrataAndDirections ? to < from : comparison.over_times;
+    return turn ? std::pair(to, from) : std::pair(from, to);
+  };
+  for (std::size_t edge = 0; edge < network.edges(); ++edge) {
+    ++starts_[node_and_partner(edge).first + 1];
+  }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
 
-  std::vector<std::size_t> next = starts_;
+  ends_ = starts_;
   for_each_edge(network, comparison, executor, [&](std::size_t edge, int group, int stratum) {
-    values_[next[nodes[edge] - 1]++] = {partners[edge] - 1, stratum * groups() + group,
-                                        network.weight(edge)};
+    const auto [node, partner] = node_and_partner(edge);
+    const std::uint32_t first_place = merge == Merge::kNothing ? stratum * groups() : 0;
+    values_[ends_[node]++] = {partner, first_place + group, network.weight(edge)};
   });
   executor.for_ranges(comparison.nodes, kNodesPerTask, [&](std::size_t begin, std::size_t end) {
     for (std::size_t node = begin; node < end; ++node) {
       executor.poll();
-      boost::sort::pdqsort_branchless(
-          values_.data() + starts_[node], values_.data() + starts_[node + 1],
-          [](const Value& a, const Value& b) { return sort_key(a) < sort_key(b); });
+      const Value* const last =
+          sort_and_merge(values_.data() + starts_[node], values_.data() + ends_[node]);
+      ends_[node] = last - values_.data();
     }
   });
 }

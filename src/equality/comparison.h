@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -49,24 +48,21 @@ class CellIndex {
     const Value* end;
   };
 
-  CellIndex(const NetworkView& network, const Comparison& comparison, Executor& executor);
+  // What is added up into one cell: nothing, a pair's strata, or those and its two directions.
+  enum class Merge : std::uint8_t { kNothing, kStrata, kStrataAndDirections };
+
+  CellIndex(const NetworkView& network, const Comparison& comparison, Executor& executor,
+            Merge merge = Merge::kNothing);
 
   const Comparison& comparison() const { return comparison_; }
   std::size_t group(const Cell& cell, const Value& value) const {
     return value.place - cell.stratum * groups();
   }
-  int stratum(const Value& value) const { return static_cast<int>(value.place / groups()); }
-  // A value that will be visited soon after `cell`.
-  const Value& ahead_of(const Cell& cell) const {
-    constexpr std::size_t kLead = 16;
-    const auto index = static_cast<std::size_t>(cell.begin - values_.data());
-    return values_[std::min(index + kLead, starts_.back() - 1)];
-  }
 
   // Visits the cells of `node` that are nonzero in some group.
   template <typename Visit>
   void for_each_cell(std::size_t node, const Visit& visit) const {
-    const Value* const last = values_.data() + starts_[node + 1];
+    const Value* const last = values_.data() + ends_[node];
     for (const Value* next = values_.data() + starts_[node]; next != last;) {
       const Value* const first = next;
       const std::uint32_t stratum = first->place / groups();
@@ -81,20 +77,23 @@ class CellIndex {
 
   Comparison comparison_;
   std::vector<std::size_t> starts_;
+  std::vector<std::size_t> ends_;
   Buffer<Value> values_;
 };
 
 // The mean of the groups: nodes send to partners, in one layer, with a time for each stratum.
 Network mean_of_groups(const CellIndex& index, Executor& executor);
 
-// Which of two fixed halves a node, counted from 0, is in. It is the top bit of a hash, so that no
-// regular order of the nodes is followed.
-inline bool is_held_out(std::size_t node) {
+inline std::uint64_t scrambled(std::uint64_t key) {
   constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15U;
-  std::uint64_t hash = (node + 1) * kGoldenRatio;
+  std::uint64_t hash = (key + 1) * kGoldenRatio;
   hash ^= hash >> 32U;
-  return (hash * kGoldenRatio) >> 63U != 0;
+  return hash * kGoldenRatio;
 }
+
+// Which of two fixed halves a node, counted from 0, is in. No regular order of the nodes is
+// followed.
+inline bool is_held_out(std::size_t node) { return scrambled(node) >> 63U != 0; }
 
 // The edges of the nodes that are not held out.
 Network training_half(const NetworkView& network, const Comparison& comparison, Executor& executor);

@@ -4,9 +4,12 @@
 #include <cmath>
 #include <cstddef>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "covariance/outer_sum.h"
+#include "covariance/points.h"
+#include "equality/dependence.h"
 
 namespace duase {
 namespace {
@@ -14,10 +17,6 @@ namespace {
 constexpr std::size_t kNodesPerTask = 64;
 constexpr std::size_t kCellsPerPoll = 1 << 10;
 constexpr double kRoundingError = 1e-12;
-
-double squared_norm(const double* x, std::size_t size) {
-  return std::inner_product(x, x + size, x, 0.0);
-}
 
 // For cells c with weights e_c and vectors a_c and b_c, the sum over c != c' of
 // e_c e_c' (a_c . a_c') (b_c . b_c'). It is |sum of e_c a_c b_c'|^2 less the terms with c = c'.
@@ -48,76 +47,6 @@ class PairSum {
   std::size_t cells_ = 0;
 };
 
-// One node's projection in each group. Only the groups in which it has an edge are ever visited.
-class GroupProjections {
- public:
-  GroupProjections(std::size_t groups, std::size_t d)
-      : d_(d), sums_(groups * d), mean_(d), is_used_(groups) {}
-
-  void add(std::size_t group, double weight, const double* direction) {
-    if (!is_used_[group]) used_.push_back(group);
-    is_used_[group] = true;
-    for (std::size_t axis = 0; axis < d_; ++axis) {
-      sums_[group * d_ + axis] += weight * direction[axis];
-    }
-  }
-
-  // Returns the projections' sum of squares about their mean, and starts the next node.
-  double take_scatter() {
-    const auto groups = static_cast<double>(is_used_.size());
-    std::fill(mean_.begin(), mean_.end(), 0.0);
-    for (const std::size_t group : used_) {
-      for (std::size_t axis = 0; axis < d_; ++axis) mean_[axis] += sums_[group * d_ + axis];
-    }
-    for (double& mean : mean_) mean /= groups;
-    double scatter = (groups - static_cast<double>(used_.size())) * squared_norm(mean_.data(), d_);
-    for (const std::size_t group : used_) {
-      double* const sum = &sums_[group * d_];
-      for (std::size_t axis = 0; axis < d_; ++axis) sum[axis] -= mean_[axis];
-      scatter += squared_norm(sum, d_);
-      std::fill(sum, sum + d_, 0.0);
-      is_used_[group] = false;
-    }
-    used_.clear();
-    return scatter;
-  }
-
- private:
-  std::size_t d_;
-  std::vector<double> sums_;
-  std::vector<double> mean_;
-  std::vector<bool> is_used_;
-  std::vector<std::size_t> used_;
-};
-
-// Sums of powers of a cell's values about their mean.
-struct Spread {
-  double squares;
-  double cubes;
-};
-
-// Adds a cell's values to the projections, and returns their spread.
-Spread project_cell(const CellIndex& index, const CellIndex::Cell& cell, const double* direction,
-                    GroupProjections& projections) {
-  const auto groups = static_cast<double>(index.comparison().groups);
-  const double zeros = groups - static_cast<double>(cell.end - cell.begin);
-  // Measuring from one of the values makes equal values cancel exactly.
-  const double origin = zeros == 0 ? cell.begin->weight : 0;
-  double mean = 0;
-  for (const auto* value = cell.begin; value != cell.end; ++value) {
-    projections.add(index.group(cell, *value), value->weight - origin, direction);
-    mean += value->weight - origin;
-  }
-  mean /= groups;
-  Spread spread{zeros * mean * mean, -zeros * mean * mean * mean};
-  for (const auto* value = cell.begin; value != cell.end; ++value) {
-    const double deviation = value->weight - origin - mean;
-    spread.squares += deviation * deviation;
-    spread.cubes += deviation * deviation * deviation;
-  }
-  return spread;
-}
-
 // Triangles of cells give a trace of a cube, which is at most the cube of a Frobenius norm. A pair
 // of cells taken three times gives (w . w')^3, which is at most (w . w')^2 |w| |w'|.
 double third_moment_bound(double square_pairs, double cube_pairs, double groups) {
@@ -126,85 +55,184 @@ double third_moment_bound(double square_pairs, double cube_pairs, double groups)
   return (triangles + pairs) / (groups - 1);
 }
 
-// The d numbers of each partner in turn, stratum by stratum.
-Buffer<double> rows_of(const Directions& directions, const Comparison& comparison,
-                       Executor& executor) {
-  const std::size_t d = directions.scales.size();
-  const std::size_t partners = comparison.partners;
-  Buffer<double> rows(d * partners * comparison.strata);
-  executor.for_each(comparison.strata, [&](std::size_t stratum) {
-    const std::size_t first = d * partners * stratum;
-    for (std::size_t partner = 0; partner < partners; ++partner) {
-      for (std::size_t axis = 0; axis < d; ++axis) {
-        rows[first + d * partner + axis] =
-            directions.positions[first + partner + partners * axis] * directions.scales[axis];
+// The moments of one row at a time: of cells whose deviations are projected and added up.
+class Row {
+ public:
+  Row(const CellIndex& index, const Exposure& exposure, std::size_t d, Executor& executor)
+      : index_(&index),
+        exposure_(&exposure),
+        executor_(&executor),
+        d_(d),
+        used_(exposure.size()),
+        level_(d),
+        squares_(d),
+        cubes_(d),
+        within_pair_(d) {}
+
+  // `mirror` is the cell's direction in its partner's row, if it lies there too, and
+  // `mirror_weight` that row's weight over this one's. Two cells of one undirected pair meet in the
+  // rows of both its ends, which covary.
+  void add(const CellIndex::Cell& cell, const double* direction, const double* mirror = nullptr,
+           double mirror_weight = 0) {
+    if (++visited_ % kCellsPerPoll == 0) executor_->poll();
+    const Spread spread = spread_of(*index_, cell, *exposure_);
+    const double leverage = dot(direction, direction, d_);
+    if (spread.squares == 0 || leverage == 0) return;
+    project(cell, spread.level, direction);
+    moments_.mean += spread.squares * leverage;
+    squares_.add(spread.squares, direction, direction, leverage * leverage);
+    cubes_.add(std::abs(spread.cubes) * std::sqrt(leverage), direction, direction,
+               leverage * leverage);
+    cells_.push_back({cell, spread.level, spread.squares, leverage});
+    if (mirror == nullptr) return;
+    if (cell.partner != partner_) moments_.variance += within_pair_.take();
+    partner_ = cell.partner;
+    within_pair_.add(spread.squares * std::sqrt(mirror_weight), direction, mirror,
+                     leverage * dot(mirror, mirror, d_));
+  }
+
+  // Returns the row's moments, and starts the next row.
+  ShuffleMoments take() {
+    const auto groups = static_cast<double>(exposure_->size());
+    const double square_pairs = squares_.take();
+    ShuffleMoments row = moments_;
+    row.variance = 2 * (row.variance + within_pair_.take() + square_pairs) / (groups - 1);
+    row.third_bound = third_moment_bound(square_pairs, cubes_.take(), groups);
+    // Where no shuffle can change Q, all that parts it from its mean is rounding.
+    if (square_pairs > 0) {
+      row.excess = scatter() - row.mean;
+      row.seen_variance =
+          row.variance * variance_ratio(*index_, cells_, used_, *exposure_, *executor_);
+    }
+    moments_ = {};
+    used_.clear();
+    sums_.clear();
+    cells_.clear();
+    std::fill(level_.begin(), level_.end(), 0.0);
+    return row;
+  }
+
+ private:
+  void project(const CellIndex::Cell& cell, double level, const double* direction) {
+    for (const auto* value = cell.begin; value != cell.end; ++value) {
+      const std::size_t first = d_ * used_.add(index_->group(cell, *value));
+      if (first == sums_.size()) sums_.resize(first + d_);
+      for (std::size_t axis = 0; axis < d_; ++axis) {
+        sums_[first + axis] += value->weight * direction[axis];
       }
     }
-  });
-  return rows;
+    for (std::size_t axis = 0; axis < d_; ++axis) level_[axis] += level * direction[axis];
+  }
+
+  double scatter() const {
+    double squares = 0;
+    UnusedGroups unused(*exposure_);
+    for (std::size_t slot = 0; slot < used_.size(); ++slot) {
+      const double exposure = unused.remove(used_.group(slot));
+      for (std::size_t axis = 0; axis < d_; ++axis) {
+        const double deviation = sums_[d_ * slot + axis] - exposure * level_[axis];
+        squares += deviation * deviation;
+      }
+    }
+    return squares + unused.squares() * dot(level_.data(), level_.data(), d_);
+  }
+
+  const CellIndex* index_;
+  const Exposure* exposure_;
+  Executor* executor_;
+  std::size_t d_;
+  UsedGroups used_;
+  std::vector<double> sums_;  // the projection in each used group
+  std::vector<double> level_;
+  std::vector<RowCell> cells_;
+  PairSum squares_;
+  PairSum cubes_;
+  PairSum within_pair_;
+  ShuffleMoments moments_;
+  int partner_ = -1;
+  std::size_t visited_ = 0;
+};
+
+// The weight of a row with each mean. It evens out busy and quiet nodes, and does not lift those
+// with next to nothing.
+std::vector<double> row_weights(std::vector<double> means) {
+  const auto active = std::count_if(means.begin(), means.end(), [](double x) { return x > 0; });
+  if (active == 0) return means;
+  const double usual =
+      std::accumulate(means.begin(), means.end(), 0.0) / static_cast<double>(active);
+  for (double& mean : means) mean = 1 / (mean + usual);
+  return means;
+}
+
+ShuffleMoments weighted_total(const std::vector<ShuffleMoments>& rows,
+                              const std::vector<double>& weights) {
+  ShuffleMoments total;
+  for (std::size_t node = 0; node < rows.size(); ++node) {
+    const ShuffleMoments& row = rows[node];
+    const double weight = weights[node];
+    total.excess += weight * row.excess;
+    total.mean += weight * row.mean;
+    total.variance += weight * weight * row.variance;
+    total.seen_variance += weight * weight * row.seen_variance;
+    total.third_bound += weight * weight * weight * row.third_bound;
+  }
+  return total;
 }
 
 }  // namespace
 
-ShuffleMoments shuffle_moments(const CellIndex& index, const Directions& directions, bool directed,
-                               bool held_out, Executor& executor) {
-  const Comparison& comparison = index.comparison();
-  const std::size_t d = directions.scales.size();
-  const Buffer<double> rows = rows_of(directions, comparison, executor);
-  const auto direction_of = [&](std::size_t partner, std::size_t stratum) {
-    return &rows[d * (partner + comparison.partners * stratum)];
+ShuffleMoments pattern_moments(const CellIndex& index, const Exposure& exposure,
+                               const Directions& directions, bool directed, bool held_out,
+                               Executor& executor) {
+  const std::size_t nodes = index.comparison().nodes;
+  const std::size_t d = directions.d();
+  const auto for_each_tested = [&](std::size_t node, const auto& visit) {
+    if (held_out && !is_held_out(node)) return;
+    index.for_each_cell(node, [&](const CellIndex::Cell& cell) {
+      if (held_out && !directed && !is_held_out(cell.partner)) return;
+      const double* const direction = directions.find(cell.partner, cell.stratum);
+      if (direction != nullptr) visit(cell, direction);
+    });
   };
 
-  std::vector<ShuffleMoments> by_node(comparison.nodes);
-  executor.for_ranges(
-      kWholeCall, by_node.size(), kNodesPerTask, [&](std::size_t begin, std::size_t end) {
-        GroupProjections projections(comparison.groups, d);
-        PairSum squares(d);
-        PairSum cubes(d);
-        // Two cells of one undirected pair meet in the rows of both its ends, which covary.
-        PairSum within_pair(d);
-        std::size_t visited = 0;
-        for (std::size_t node = begin; node < end; ++node) {
-          if (held_out && !is_held_out(node)) continue;
-          ShuffleMoments& moments = by_node[node];
-          int partner = -1;
-          index.for_each_cell(node, [&](const CellIndex::Cell& cell) {
-            if (++visited % kCellsPerPoll == 0) executor.poll();
-            if (held_out && !directed && !is_held_out(cell.partner)) return;
-            if (!directed && cell.partner != partner) moments.variance += within_pair.take();
-            partner = cell.partner;
-            const double* const direction = direction_of(partner, cell.stratum);
-            // A large network's directions are far apart, and waiting for each is most of the cost.
-            const CellIndex::Value& later = index.ahead_of(cell);
-            const double* const wanted = direction_of(later.partner, index.stratum(later));
-            __builtin_prefetch(wanted);
-            __builtin_prefetch(wanted + d - 1);
-            const Spread spread = project_cell(index, cell, direction, projections);
-            const double leverage = squared_norm(direction, d);
-            moments.mean += spread.squares * leverage;
-            squares.add(spread.squares, direction, direction, leverage * leverage);
-            cubes.add(std::abs(spread.cubes) * std::sqrt(leverage), direction, direction,
-                      leverage * leverage);
-            if (!directed && comparison.strata > 1 && static_cast<std::size_t>(partner) != node) {
-              const double* const own = direction_of(node, cell.stratum);
-              within_pair.add(spread.squares, direction, own, leverage * squared_norm(own, d));
-            }
-          });
-          const double square_pairs = squares.take();
-          moments.variance += within_pair.take() + square_pairs;
-          moments.third_bound = third_moment_bound(square_pairs, cubes.take(), comparison.groups);
-          moments.statistic = projections.take_scatter();
+  std::vector<double> means(nodes);
+  executor.for_ranges(nodes, kNodesPerTask, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t node = begin; node < end; ++node) {
+      executor.poll();
+      for_each_tested(node, [&](const CellIndex::Cell& cell, const double* direction) {
+        means[node] += spread_of(index, cell, exposure).squares * dot(direction, direction, d);
+      });
+    }
+  });
+  const std::vector<double> weights = row_weights(std::move(means));
+
+  const bool pairs_covary = !directed && index.comparison().strata > 1;
+  std::vector<ShuffleMoments> rows(nodes);
+  executor.for_ranges(kWholeCall, nodes, kNodesPerTask, [&](std::size_t begin, std::size_t end) {
+    Row row(index, exposure, d, executor);
+    for (std::size_t node = begin; node < end; ++node) {
+      for_each_tested(node, [&](const CellIndex::Cell& cell, const double* direction) {
+        if (pairs_covary && static_cast<std::size_t>(cell.partner) != node) {
+          row.add(cell, direction, directions.find(node, cell.stratum),
+                  weights[cell.partner] / weights[node]);
+        } else {
+          row.add(cell, direction);
         }
       });
+      rows[node] = row.take();
+    }
+  });
+  return weighted_total(rows, weights);
+}
 
-  ShuffleMoments total;
-  for (const ShuffleMoments& moments : by_node) {
-    total.statistic += moments.statistic;
-    total.mean += moments.mean;
-    total.variance += 2 * moments.variance / (comparison.groups - 1);
-    total.third_bound += moments.third_bound;
+ShuffleMoments volume_moments(const CellIndex& index, const Exposure& exposure,
+                              Executor& executor) {
+  const double direction = 1;
+  Row row(index, exposure, 1, executor);
+  for (int node = 0; node < index.comparison().nodes; ++node) {
+    index.for_each_cell(node, [&](const CellIndex::Cell& cell) { row.add(cell, &direction); });
   }
-  return total;
+  return row.take();
 }
 
 }  // namespace duase

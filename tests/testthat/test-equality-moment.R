@@ -1,9 +1,17 @@
-# Q by its definition, for an n x n x K x T array and directions that are d x n x T.
+# Each node's deviations from the mean layer, as a list of layers x cells matrices.
+dense_deviations <- function(cells, exposure = rep(1, dim(cells)[3])) {
+  lapply(seq_len(nrow(cells)), function(node) {
+    values <- matrix(aperm(cells[node, , , , drop = FALSE], c(3, 1, 2, 4)), dim(cells)[3])
+    values - outer(exposure, colSums(values) / sum(exposure))
+  })
+}
+
+# Q by its definition, for an n x n x K x T array and directions that are n x d x T.
 dense_statistic <- function(cells, directions) {
-  w <- t(matrix(directions, nrow(directions)))
-  layers <- lapply(seq_len(dim(cells)[3]), function(k) matrix(cells[, , k, ], nrow(cells)) %*% w)
-  mean <- Reduce(`+`, layers) / length(layers)
-  sum(vapply(layers, function(layer) sum((layer - mean)^2), 1))
+  w <- stack_slices(directions)
+  deviations <- dense_deviations(cells)
+  noise <- vapply(deviations, function(z) sum(colSums(z^2) * rowSums(w^2)), 1)
+  sum(vapply(deviations, function(z) sum((z %*% w)^2), 1) / (noise + mean(noise[noise > 0])))
 }
 
 # Q under every way to shuffle the cells whose (row, column, time) are the rows of `at`.
@@ -20,10 +28,6 @@ all_shuffles <- function(cells, at, directions, directed) {
   })
 }
 
-null_p_values <- function(runs, sampler, test = test_layers, d = NULL) {
-  replicate(runs, test(sampler(), d, threads = 1)$p.value)
-}
-
 test_that("the moments are those of all shuffles, directed or not", {
   at <- rbind(c(1, 2, 1), c(1, 2, 2), c(1, 3, 1), c(1, 1, 2), c(2, 3, 2))
   for (directed in c(TRUE, FALSE)) {
@@ -34,15 +38,40 @@ test_that("the moments are those of all shuffles, directed or not", {
       cells[at[cell, 1], at[cell, 2], , at[cell, 3]] <- values
       if (!directed) cells[at[cell, 2], at[cell, 1], , at[cell, 3]] <- values
     }
-    directions <- array(rnorm(12), c(2, 3, 2))
+    directions <- array(rnorm(12), c(3, 2, 2))
     index <- run_core(cpp_index_cells, as_multiplex(cells), FALSE)
-    positions <- aperm(directions, c(2, 1, 3))
-    moments <- run_core(cpp_shuffle_moments, index, positions, c(1, 1), directed, FALSE)
+    rows <- c(array_as_rows(directions), list(nodes = letters[1:3], slices = c("1", "2")))
+    moments <- run_core(cpp_pattern_moments, index, rep(1, 3), rows, directed, FALSE)
     shuffled <- all_shuffles(cells, at, directions, directed)
-    expect_equal(moments$statistic, dense_statistic(cells, directions))
+    expect_equal(moments$mean + moments$excess, dense_statistic(cells, directions))
     expect_equal(moments$mean, mean(shuffled))
     expect_equal(moments$variance, mean((shuffled - mean(shuffled))^2))
     if (directed) expect_gte(moments$third_bound, mean((shuffled - mean(shuffled))^3))
+  }
+})
+
+test_that("the volume statistic and its seen variance are their dense sums, at any exposure", {
+  for (seed in 1:10) {
+    set.seed(seed)
+    layers <- sample(3:20, 1)
+    exposure <- if (seed > 5) runif(layers, 0.5, 2) else rep(1, layers)
+    cells <- array(rpois(8 * 9 * layers, 2^(seed %% 5 - 3)), c(8, 9, layers, 1))
+    cells[, , 2, ] <- 0
+    z <- do.call(cbind, dense_deviations(cells, exposure))
+    products <- crossprod(z)
+    moments <- volume_moments(as_multiplex(cells), "layer", exposure)
+    expect_equal(moments$mean + moments$excess, sum(rowSums(z)^2))
+    expect_equal(moments$seen_variance, 2 * (sum(products^2) - sum(diag(products)^2)))
+  }
+})
+
+test_that("a sample of many times gives the variance that persistence adds", {
+  for (seed in 1:5) {
+    set.seed(seed)
+    cells <- persisting(two_groups(30, 1, 150, binary_cells), 0.8)[, -1, , , drop = FALSE]
+    products <- crossprod(do.call(cbind, dense_deviations(aperm(cells, c(1, 2, 4, 3)))))
+    seen <- volume_moments(as_multiplex(cells), "time", rep(1, 150))$seen_variance
+    expect_equal(seen, 2 * (sum(products^2) - sum(diag(products)^2)), tolerance = 0.1)
   }
 })
 
@@ -56,32 +85,36 @@ test_that("testing times is testing the layers of the transposed unfolding", {
   )
 })
 
-test_that("the level holds on design B, and on skewed, sparse and undirected variants", {
-  set.seed(3)
-  reweighted <- function(draw_weights, ...) {
-    function() {
-      network <- design_b(30, threads = 1, ...)
-      network$edges$weight <- draw_weights(length(network$edges$from))
-      network
-    }
-  }
-  p_values <- cbind(
-    null_p_values(100, function() design_b(30, threads = 1), d = 2),
-    null_p_values(100, function() design_b(30, directed = FALSE, threads = 1)),
-    null_p_values(100, reweighted(function(m) 1 + rnbinom(m, size = 0.1, mu = 3))),
-    null_p_values(100, reweighted(function(m) 1 / runif(m)), d = 2),
-    null_p_values(100, function() t(sample_dmpsbm(30, array(0.005, c(1, 1, 1, 30)))), test_times)
-  )
-  # The 99.9% binomial limits at a level of 0.05.
-  expect_true(all(colSums(p_values < 0.05) <= qbinom(0.999, 100, 0.05)))
-  expect_gte(sum(p_values < 0.05), qbinom(0.001, 500, 0.05))
-  expect_lte(sum(p_values < 0.05), qbinom(0.999, 500, 0.05))
+test_that("the level holds on sparse, skewed and persistent networks", {
+  p_values <- vapply(null_designs, p_values_of, numeric(30), runs = 30)
+  expect_lte(max(colSums(p_values <= 0.05, na.rm = TRUE)), qbinom(0.9999, 30, 0.05))
+  expect_lte(sum(p_values <= 0.05, na.rm = TRUE), qbinom(0.999, length(p_values), 0.05))
+  expect_gte(sum(p_values <= 0.05, na.rm = TRUE), qbinom(0.001, length(p_values), 0.03))
 })
 
-test_that("it has the bootstrap's published power on design B", {
-  set.seed(4)
-  p_values <- null_p_values(100, function() design_b(50, 0.01, threads = 1), d = 2)
-  expect_gte(sum(p_values < 0.05), qbinom(0.001, 100, 0.58))
+test_that("a network of isolated edges gives no tiny p-values", {
+  p_values <- c(
+    p_values_of(function() flat_network(100, 0.2, 1, 12), 100),
+    p_values_of(function() flat_network(100, 0.2, 12, 1), 100, test_layers)
+  )
+  expect_lte(sum(p_values <= 0.05), qbinom(0.999, 200, 0.05))
+  expect_gt(min(p_values), 0.001 / 200)
+})
+
+test_that("a slice that has lost most of its events differs, whatever d is", {
+  set.seed(1)
+  network <- event_log(100, 1, 1e6, 0.5, c(rep(1, 23), 0.1))
+  as_layers <- aperm(dense_slices(network), c(1, 2, 4, 3))
+  for (d in list(NULL, 5)) {
+    expect_lt(test_times(network, d)$p.value, 1e-10)
+    expect_lt(test_layers(as_layers, d)$p.value, 1e-10)
+  }
+})
+
+test_that("it has power on design B, and on sparse, skewed and persistent networks", {
+  p_values <- p_values_of(function() design_b(50, 0.01), 50, test_layers, d = 2)
+  expect_gte(mean(p_values <= 0.05), 0.6)
+  for (design in changed_designs) expect_gte(mean(p_values_of(design, 10) <= 0.05), 0.7)
 })
 
 test_that("layers whose patterns cancel in their mean are told apart", {

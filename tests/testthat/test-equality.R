@@ -31,6 +31,44 @@ test_that("empty and partial times are no evidence of a difference", {
   expect_identical(rownames(test_times(network, pairwise = TRUE)$p.value), c("2", "4"))
 })
 
+test_that("a month is not different for being shorter", {
+  for (transform in c("none", "log1p")) {
+    steady <- function() steady_months(20, 1e5, transform = transform)
+    expect_gt(min(p_values_of(steady, 10)), 0.001 / 10)
+  }
+  set.seed(1)
+  counts <- steady_months(20, 1e5)
+  expect_length(test_times(counts)$left_out, 0)
+  expect_lt(test_times(dense_slices(counts))$p.value, 1e-6)
+
+  logs <- as_multiplex(counts, transform = "log1p")
+  expect_message(result <- test_times(logs, pairwise = TRUE), "differ in length")
+  expect_identical(result$left_out, "2023-02")
+  expect_identical(unname(is.na(result$p.value[1:2, "2023-01"])), c(FALSE, TRUE))
+  expect_refusal(test_times(subset(logs, end = "2023-02")), "equally long")
+})
+
+test_that("a February as busy as January has a higher rate", {
+  set.seed(1)
+  days <- c(rep(0:30, 2800), rep(31:58, 3100))
+  node <- function() sample(20, length(days), TRUE)
+  events <- data.frame(from = node(), to = node(), time = as.Date("2023-01-01") + days)
+  expect_lt(test_times(as_multiplex(events, by = "month"))$p.value, 1e-6)
+})
+
+test_that("tidy() and glance() have the columns that broom gives", {
+  set.seed(1)
+  network <- design_b(20)
+  result <- test_times(network)
+  columns <- c("statistic", "p.value", "parameter", "method", "alternative")
+  expect_equal(as.list(tidy(result)[columns]), lapply(result[columns], unname))
+  expect_identical(glance(result), tidy(result))
+  result <- test_times(network, pairwise = TRUE)
+  pairs <- tidy(result)
+  expect_identical(pairs$p.value, result$p.value[cbind(pairs$group1, pairs$group2)])
+  expect_identical(glance(result)$pairs, 3L)
+})
+
 test_that("results print, tidy and plot", {
   set.seed(3)
   fit <- duase(design_b(20), 2)

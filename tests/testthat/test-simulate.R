@@ -40,12 +40,22 @@ test_that("simulated networks are of the fitted one's kind, and follow the seed"
   expect_gt(snapshot(networks[[1]])["c", "c"], 1)
 })
 
+test_that("the `seed` attribute is that of a linear model's simulations, and repeats them", {
+  withr::local_seed(4)
+  fit <- duase(design_b(10), d = 2)
+  model <- stats::lm(dist ~ speed, datasets::cars)
+  expect_identical(attr(simulate(fit, seed = 7), "seed"), attr(simulate(model, seed = 7), "seed"))
+  networks <- simulate(fit)
+  assign(".Random.seed", attr(networks, "seed"), globalenv())
+  expect_identical(simulate(fit), networks)
+})
+
 test_that("fits that give no model are refused", {
   weighted <- matrix(c(0, 0.5, 0.2, 0), 2)
   expect_refusal(simulate(duase(weighted, d = 1)), "Choose `family`")
-  expect_refusal(simulate(duase(weighted, d = 1, laplacian = TRUE)), "not the means")
+  expect_refusal(simulate(duase(weighted, d = 1, laplacian = TRUE)), "laplacian = TRUE")
   fit <- duase(diag(2), d = 1)
   expect_refusal(simulate(fit, nsims = 2), "nsims")
-  fit$left <- fit$left[1, , , drop = FALSE]
+  fit$rows$left$node <- 9L
   expect_refusal(simulate(fit), "edited")
 })

@@ -1,0 +1,1 @@
+source(system.file("bench", "tests-designs.R", package = "duase"), local = TRUE)
