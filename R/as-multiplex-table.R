@@ -70,12 +70,7 @@ table_distinct <- function(table, values, names, limits = NA) {
 
 table_events <- function(table, by, date_order, bipartite, notes_unknown) {
   values <- table$values
-  if (!is.null(by) && is.null(values$time)) {
-    abort("`by` groups times, but there is no time column. Name it with `time = `.")
-  }
-  if (length(values$from) == 0 && (!is.null(by) || !all(vapply(values, is.factor, NA)))) {
-    abort("The table has no rows, so there is no network to build.")
-  }
+  check_table(values, by)
   is_spells <- !is.null(values$terminus)
   if (is_spells) values[c("time", "terminus")] <- NULL
   if (!is.null(by)) values$time <- coarsen_times(values$time)
@@ -102,6 +97,15 @@ table_events <- function(table, by, date_order, bipartite, notes_unknown) {
     if (length(weights) == 0) weights <- list(spells$shares)
   }
   add_weights(events, weights, table$names$weight)
+}
+
+check_table <- function(values, by) {
+  if (!is.null(by) && is.null(values$time)) {
+    abort("`by` groups times, but there is no time column. Name it with `time = `.")
+  }
+  if (length(values$from) == 0 && (!is.null(by) || !all(vapply(values, is.factor, NA)))) {
+    abort("The table has no rows, so there is no network to build.")
+  }
 }
 
 # A table that lists each undirected pair once would otherwise be embedded as half a network.

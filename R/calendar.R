@@ -30,6 +30,10 @@ keep_times <- function(calendar, kept) {
 
 # For times that come as names or factor levels, whose order is the user's.
 named_calendar <- function(labels) {
+  numbers <- seq_along(labels)
+  if (identical(labels, as.character(numbers))) {
+    return(new_calendar(numbers))
+  }
   times <- read_time_names(labels)
   if (is.null(times)) new_calendar(rep(NA, length(labels))) else ungrouped_calendar(times$at, times)
 }

@@ -50,18 +50,23 @@ has_finer_times <- function(new, old, unit) {
 }
 
 transform_like <- function(new, network, is_raw) {
-  wanted <- network$transform
-  own <- new$transform
   # Ones stay ones under every transform that leaves ones.
   if (is_binary(new) && is_binary(network)) {
     return(new)
   }
-  if (wanted == "unknown" && is_raw && own == "none") {
+  # A network is trusted to match a transform that is not known, but raw events cannot be made to.
+  if (network$transform == "unknown" && is_raw && new$transform == "none") {
     abort(
       "The fitted network has weights that ", describe_transform(network), ". Give `x` as a ",
       "network made in the same way, with as_multiplex(x, by = , transform = )."
     )
   }
+  match_transform(new, network)
+}
+
+match_transform <- function(new, network) {
+  wanted <- network$transform
+  own <- new$transform
   if (wanted %in% c(own, "unknown") || (own == "unknown" && wanted == "none")) {
     return(new)
   }

@@ -12,7 +12,7 @@ date_spellings <- local({
     "day", "open", "((#|M)_(#|M)_|#M)(\\d\\d){1,2}[.]?",
     "month", "Ym", "Y([-/ .](#|M[.,]?)|\\d\\d)",
     "month", "mY", "(#|M)[.,]?[-/ .]Y",
-    "month", "my", "M-\\d\\d",
+    "month", "my", "(?=...-)M-\\d\\d",
     "quarter", "Yq", "Y[-/ .]?q[1-4]",
     "quarter", "qY", "q[1-4][-/ .]?Y",
     "year", "Y", "Y"
@@ -26,7 +26,7 @@ date_spellings <- local({
 
 # As read_times(), but `at` is NA where the text is no date, or not of the column's usual unit.
 parse_dates <- function(text, date_order, distinct) {
-  split <- regexpr("([ ,]+|T)\\d\\d?:\\d\\d", text, perl = TRUE)
+  split <- regexpr("([ ,]+|[Tt])\\d\\d?:\\d\\d", text, perl = TRUE)
   clocked <- which(split > 0)
   days <- replace(text, clocked, substr(text[clocked], 1, split[clocked] - 1))
   days <- distinct_values(list(days))[[1]]
@@ -39,10 +39,14 @@ parse_dates <- function(text, date_order, distinct) {
   }
   clocks <- parse_clocks(substring(text[clocked], split[clocked]))
   times$at[clocked] <- at[clocked] + clocks$seconds
-  offsets <- clocks$offsets
+  allow_for_offsets(times, clocked, clocks$offsets)
+}
+
+# `times` holds clock times as they were written, of which the `clocked` have `offsets` from UTC.
+allow_for_offsets <- function(times, clocked, offsets) {
   spread <- diff(range(offsets))
   # Offsets within an hour of each other are one zone's summer and winter.
-  if (spread > 0 && spread <= 3600 && length(clocked) == length(text) && !anyNA(times$at)) {
+  if (spread > 0 && spread <= 3600 && length(clocked) == length(times$at) && !anyNA(times$at)) {
     times$zone <- zone_with(times$at - offsets, offsets)
   }
   if (spread > 3600 || !is.null(times$zone)) times$at[clocked] <- times$at[clocked] - offsets

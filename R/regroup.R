@@ -36,17 +36,17 @@ merge_periods <- function(periods, network) {
   # Periods that subset() removed stay out.
   kept <- sort(unique(into))
   total <- function(values) as.vector(rowsum(values, into))
+  covered <- total(old$covered)
   seen <- colSums(cells_per_slice(network)) > 0
   # Empty periods are time lost only where they would be for the events themselves.
-  recorded <- if (any(seen)) {
+  if (any(seen) && !all(seen)) {
     bounds <- c(new$start, utils::tail(new$start + new$length, 1))
-    record_coverage(old$start[seen], bounds, old)$covered[kept]
+    recorded <- record_coverage(old$start[seen], bounds, old)$covered[kept] -
+      total(seen * (old$length - old$covered))
+    covered <- if (all(diff(old$place) == 1)) recorded else pmin(covered, recorded)
   }
   new <- keep_times(new, kept)
-  new$covered <- total(old$covered)
-  if (!all(seen) && any(seen)) {
-    new$covered <- pmin(new$covered, recorded - total(seen * (old$length - old$covered)))
-  }
+  new$covered <- covered
   new$summed <- TRUE
   c(
     coded(NULL, periods$labels[kept], match(into, kept)),

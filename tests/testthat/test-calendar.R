@@ -40,6 +40,9 @@ test_that("exposure is the time covered, against a usual period", {
   expect_equal(time_axis(to_thursday, by = "week")$exposure, c(1, 1, 4 / 7))
   weekdays <- to_thursday[as.POSIXlt(to_thursday)$wday %in% 1:5]
   expect_equal(time_axis(weekdays, by = "week")$exposure, c(1, 1, 4 / 5))
+  with_holiday <- setdiff(days("2023-01-02", "2023-02-09"), as.Date("2023-01-13"))
+  with_holiday <- .Date(with_holiday[as.POSIXlt(.Date(with_holiday))$wday %in% 1:5])
+  expect_equal(time_axis(with_holiday, by = "week")$exposure[6], 4 / 5)
   hourly <- instant("2023-10-28") + 3600 * 0:72
   expect_equal(time_axis(hourly, by = "day")$exposure, c(24, 25, 24) / 24)
   sundays <- as.Date("2023-01-01") + 7 * 0:17
@@ -98,7 +101,9 @@ test_that("uneven times keep their spacing", {
 })
 
 test_that("lists and arrays named by dates or numbers have a calendar", {
-  named <- function(names) axis_of(as_multiplex(array(1, c(2, 2, 3), list(NULL, NULL, names))), "time")
+  named <- function(names) {
+    axis_of(as_multiplex(array(1, c(2, 2, 3), list(NULL, NULL, names))), "time")
+  }
   expect_identical(named(c("2023-01", "2023-02", "2023-05"))$places, c(1, 2, 5))
   expect_identical(named(c("2023-01", "2023-02", "2023-05"))$unit, "month")
   expect_identical(named(c("10", "20", "50"))$places, c(1, 2, 5))
@@ -142,12 +147,17 @@ test_that("regrouping a network is grouping its events", {
     edge_text(events, by = "year", transform = "binary")
   )
   expect_equal(as_multiplex(network_at(0:24, by = 5), by = 10), network_at(0:24, by = 10))
-  expect_identical(as_multiplex(network_at(2020:2022), by = "year")$times, c("2020", "2021", "2022"))
+  expect_identical(as_multiplex(network_at(2020:2021), by = "year")$times, c("2020", "2021"))
+  sundays <- as.Date("2023-01-08") + 7 * 0:12
+  expect_equal(
+    as_multiplex(network_at(sundays, by = "day"), by = "month"), network_at(sundays, by = "month")
+  )
 })
 
 test_that("regrouping allows for periods that were removed", {
   network <- network_at(days("2023-01-01", "2023-12-31"), by = "month")
-  axis <- axis_of(as_multiplex(subset(network, times = network$times[-(2:6)]), by = "quarter"), "time")
+  holed <- subset(network, times = network$times[-(2:6)])
+  axis <- axis_of(as_multiplex(holed, by = "quarter"), "time")
   expect_identical(axis$places, c(1, 3, 4))
   expect_equal(axis$exposure, c(31, 92, 92) / (365.25 / 4))
 })

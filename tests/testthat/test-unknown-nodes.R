@@ -1,5 +1,6 @@
 trade <- data.frame(
-  from = c("FR", "NA", "DE", "FR"), to = c("DE", "FR", "-9", "IT"), time = c(1, 2, 3, 1), weight = 1:4
+  from = c("FR", "NA", "DE", "FR"), to = c("DE", "FR", "-9", "IT"), time = c(1, 2, 3, 1),
+  weight = 1:4
 )
 
 test_that("rows with an unknown node are dropped and counted", {
