@@ -38,5 +38,5 @@ test_that("labelled columns give their labels, and their missing codes are missi
   survey$weight[2] <- 999
   expect_refusal(as_multiplex(survey), "Row 2 has no weight")
   survey$layer <- haven::labelled_spss(c(2, 1, 9), c(kin = 1, refused = 9), na_range = c(8, 9))
-  expect_refusal(as_multiplex(survey, weight = NULL), "Row 3 has no layer")
+  expect_refusal(as_multiplex(survey[1:3]), "Row 3 has no layer")
 })
