@@ -181,19 +181,11 @@ cpp_sample_blocks <- function(nodes, blocks, left, right, request, runner) {
     .Call(`_duase_cpp_sample_blocks`, nodes, blocks, left, right, request, runner)
 }
 
-cpp_has_leading_zeros <- function(path, separator, runner) {
-    .Call(`_duase_cpp_has_leading_zeros`, path, separator, runner)
+cpp_has_padded_numbers <- function(path, separator, runner) {
+    .Call(`_duase_cpp_has_padded_numbers`, path, separator, runner)
 }
 
 cpp_unusual_text <- function(text) {
     .Call(`_duase_cpp_unusual_text`, text)
-}
-
-cpp_caseless_hashes <- function(text) {
-    .Call(`_duase_cpp_caseless_hashes`, text)
-}
-
-cpp_values_at <- function(values, parts) {
-    .Call(`_duase_cpp_values_at`, values, parts)
 }
 

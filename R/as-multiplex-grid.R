@@ -2,7 +2,8 @@
 
 # A grid holds `slices`, the position of each one's `layer` and `time`, and those labels.
 # A slice holds `from`, `to`, `weight` (or NULL), `dim`, and `senders` and `receivers` (or NULL).
-list_grid <- function(x) {
+# `...` names the columns of tables and the edge attributes of graphs.
+list_grid <- function(x, ...) {
   if (!is_plain_list(x)) x <- list(x)
   nested <- vapply(x, is_plain_list, NA)
   if (any(nested) && !all(nested)) {
@@ -22,15 +23,20 @@ list_grid <- function(x) {
     layers = axis_labels(names(x), length(x), "the layers"), times = times
   )
   items <- unlist(x, recursive = FALSE, use.names = FALSE)
-  grid$slices <- lapply(seq_along(items), function(at) as_slice(items[[at]], grid_place(grid, at)))
+  known <- rlang::names2(list(...)) %in% c(names(column_synonyms), "missing")
+  do.call(check_dots_empty, list(...)[!known])
+  grid$slices <- with_one_note(lapply(seq_along(items), function(at) {
+    as_slice(items[[at]], grid_place(grid, at), ...)
+  }))
   grid
 }
 
 is_plain_list <- function(x) {
-  is.list(x) && length(dim(x)) < 2 && (!is.object(x) || inherits(x, "list"))
+  is.list(x) && length(dim(x)) < 2 && (!is.object(x) || inherits(x, c("list", "network.list")))
 }
 
-array_grid <- function(x) {
+array_grid <- function(x, ...) {
+  check_dots_empty(...)
   size <- dim(x)
   if (length(size) > 4 || any(size == 0)) {
     abort("An array must be n x n x T or n x n x K x T, not ", paste(size, collapse = " x "), ".")
@@ -70,10 +76,11 @@ grid_place <- function(grid, at) {
   slice_name(grid$layers[grid$layer[at]], grid$times[grid$time[at]])
 }
 
-as_slice <- function(x, place) {
-  if (inherits(x, c("igraph", "network", "duase_network", "data.frame"))) {
-    return(network_slice(as_multiplex(x), place))
+as_slice <- function(x, place, ...) {
+  if (inherits(x, c("igraph", "network", "duase_network", "data.frame")) || is_edge_list(x)) {
+    return(network_slice(as_multiplex(x, ...), place))
   }
+  check_dots_empty(...)
   slice <- if (inherits(x, "Matrix")) {
     sparse_cells(x)
   } else if (is.matrix(x) && (is.numeric(x) || is.logical(x))) {

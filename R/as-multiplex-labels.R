@@ -33,7 +33,7 @@ value_labels <- function(distinct, what) {
   )
   if (is.double(values) && !is.object(values) && what != "time") {
     refuse_values(
-      distinct, abs(values) > 2^53, "a number too long to be held exactly",
+      distinct, abs(values) >= 2^53, "a number too long to be held exactly",
       "Read the column as text, as read_events() does."
     )
   }
@@ -77,10 +77,9 @@ code_ids <- function(columns, ids) {
 
 # `seen` are the labels found in `rows`. Both may be lists of parts.
 note_lookalikes <- function(labels, seen, rows, what) {
-  # Folding is slow, so hashes first rule out most labels.
-  hashes <- cpp_caseless_hashes(fold_unusual(labels))
-  labels <- labels[hashes %in% hashes[duplicated(hashes)]]
-  folded <- sub("[.]$", "", fold_label(labels))
+  folded <- fold_label(labels)
+  stopped <- endsWith(folded, ".")
+  folded[stopped] <- sub("[.]$", "", folded[stopped])
   twin <- anyDuplicated(folded)
   if (twin == 0) {
     return(invisible())

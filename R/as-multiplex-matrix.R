@@ -4,8 +4,14 @@ as_multiplex.default <- function(x, ..., # nolint: object_name_linter.
                                  directed = NULL, loops = TRUE, transform = "none", nodes = NULL,
                                  bipartite = NULL, threads = getOption("duase.threads")) {
   local_threads(threads)
-  check_dots_empty(...)
-  grid <- if (is.array(x) && length(dim(x)) > 2) array_grid(x) else list_grid(x)
+  if (is_edge_list(x)) {
+    return(as_multiplex(
+      as.data.frame(x), ...,
+      directed = directed, loops = loops, transform = transform, nodes = nodes,
+      bipartite = bipartite
+    ))
+  }
+  grid <- if (is.array(x) && length(dim(x)) > 2) array_grid(x, ...) else list_grid(x, ...)
   nodes <- node_table(nodes)
   if (is.null(bipartite)) note_edge_list(x) else check_flag(bipartite)
   check_weights(grid)
@@ -24,6 +30,14 @@ as_multiplex.default <- function(x, ..., # nolint: object_name_linter.
   )
   if (is.null(directed) && any(unlist(lapply(grid$slices, `[[`, "directed")))) directed <- TRUE
   transform_weights(settle_direction(network, directed), transform)
+}
+
+# A matrix whose columns are named as a table's are. Words may be nodes too, `from` among them.
+is_edge_list <- function(x) {
+  names <- if (is.matrix(x) && !identical(rownames(x), colnames(x))) colnames(x)
+  all_roles <- length(names) > 1 && all(is_named_like(names, names(column_synonyms)))
+  identical(fold_name(as.character(names[1:2])), c("from", "to")) ||
+    (all_roles && names_both_ends(names[nchar(names) > 1]))
 }
 
 note_edge_list <- function(x) {

@@ -2,8 +2,8 @@
 
 # What other tools and people call the columns. A match is suggested, and never assumed.
 column_synonyms <- c(
-  from = "^(source|src|sender|actor|origin|head|subject|ego|i|u|node.?1)$",
-  to = "^(target|dst|receiver|recipient|destination|tail|object|alter|j|v|node.?2)$",
+  from = "^(source|src|sender|actor|origin|tail|subject|ego|i|u|node.?1)$",
+  to = "^(target|dst|receiver|recipient|destination|head|object|alter|j|v|node.?2)$",
   layer = "(^|[^a-z])(layers?|type|relation(ship)?|kind|category|channel|mode|quad)($|[^a-z])",
   time = paste0(
     "(^|[^a-z])(times?|dates?|datetime|timestamp|year|quarter|month|week|day|period|wave|step",
@@ -11,6 +11,19 @@ column_synonyms <- c(
   ),
   weight = "^(weights?|w|wt|n|counts?|freq|frequency|value|amount|total)$"
 )
+
+# Whether each name is that of one of the `roles`, or a synonym.
+is_named_like <- function(names, roles) {
+  words <- fold_name(gsub("([a-z])([A-Z])", "\\1 \\2", names, useBytes = TRUE))
+  # An arc runs from its tail to its head, but a knowledge graph lists head, relation and tail.
+  triple <- match(c("head", "relation", "tail"), words)
+  if (isTRUE(triple[1] < triple[3] && !anyNA(triple))) words[triple] <- words[rev(triple)]
+  words %in% roles | has_bytes(paste(column_synonyms[roles], collapse = "|"), words)
+}
+
+names_both_ends <- function(names) {
+  any(is_named_like(names, "from")) && any(is_named_like(names, "to"))
+}
 
 # The positions of the columns that `wanted` names, by role. The `optional` roles were left at
 # their defaults, so their columns may be absent.
@@ -24,8 +37,27 @@ find_columns <- function(x, wanted, optional) {
   }
   if (length(columns$weight) > 1) absent <- setdiff(absent, "layer")
   if (columns$from == columns$to) abort("`from` and `to` must name different columns.")
-  check_unused_columns(x, setdiff(seq_along(x), unlist(columns)), absent)
+  unused <- setdiff(seq_along(x), unlist(columns))
+  if (!is.null(columns$layer)) unused <- setdiff(unused, second_layers(x, columns$layer, unused))
+  check_unused_columns(x, unused, absent)
   columns
+}
+
+# Tables of multilayer networks give each end of an edge a layer of its own. The positions of such
+# columns, which must agree with `layer`.
+second_layers <- function(x, layer, unused) {
+  pattern <- "^((from|to|source|target).?layer|layer.?(from|to|1|2))$"
+  others <- unused[has_bytes(pattern, fold_name(names(x)[unused]))]
+  for (other in others) {
+    across <- which(map_distinct(x[[layer]], as_label) != map_distinct(x[[other]], as_label))
+    if (length(across) > 0) {
+      abort(
+        "Row ", across[1], " joins two layers, which a multiplex network cannot. Keep the rows in ",
+        "which ", quoted(names(x)[layer]), " and ", quoted(names(x)[other]), " agree."
+      )
+    }
+  }
+  others
 }
 
 has_column <- function(x, name) {
@@ -58,9 +90,8 @@ find_column <- function(name, role, x) {
 }
 
 looks_like <- function(x, role) {
-  words <- fold_name(gsub("([a-z])([A-Z])", "\\1 \\2", names(x), useBytes = TRUE))
   dated <- vapply(x, inherits, NA, what = c("Date", "POSIXt"))
-  grepl(column_synonyms[[role]], words) | (role == "time" & dated)
+  is_named_like(names(x), role) | (role == "time" & dated)
 }
 
 # Keeps a time, layer or weight under another name from being lost unnoticed.
@@ -78,7 +109,8 @@ check_unused_columns <- function(x, unused, absent) {
     )
   }
   pooled <- setdiff(absent, "weight")
-  if (length(pooled) > 0) {
+  # The edges of a graph often have colours, ids and the like.
+  if (length(pooled) > 0 && !isTRUE(attr(x, "network_traits")$graph)) {
     inform(
       "The network has one ", paste(pooled, collapse = " and one "), ", and does not use ",
       quoted(names(x)[unused]), ". To use a column, name it with ",

@@ -2,9 +2,15 @@
 #'
 #' [as_multiplex()] takes igraph, tidygraph and network objects. Their edge attributes are read like
 #' the columns of a table, so they may give the layer, time and weight. Vertex attributes become
-#' node data. A two-mode graph (for igraph, one with a logical `type` that every edge crosses)
-#' becomes a bipartite network from the first mode to the second, unless a directed edge runs the
-#' other way. `as_igraph()` turns one slice of a network back into a graph.
+#' node data. igraph's vertices are labelled by their `name`, or else by their `id`, as in GraphML.
+#' A two-mode graph (for igraph, one with a logical or 0/1 `type` that every edge crosses) becomes a
+#' bipartite network from the first mode to the second, unless a directed edge runs the other way.
+#'
+#' A networkDynamic object is read as a table of its edges' spells, within its observation period.
+#' `by` is its time increment unless you give one, or 1 if it has none and its times are whole
+#' numbers. The spells of vertices, and attributes that change, are not read.
+#'
+#' `as_igraph()` turns one slice of a network back into a graph.
 #'
 #' @param x For `as_multiplex()`, a graph object. For `as_igraph()`, a network or anything that
 #'   [as_multiplex()] takes.
@@ -27,11 +33,14 @@ NULL
 as_multiplex.igraph <- function(x, ..., bipartite = NULL) { # nolint: object_name_linter.
   rlang::check_installed("igraph", "to read igraph objects.")
   vertices <- igraph::vertex_attr(x)
+  id <- vertices[["id"]]
+  if (!is.atomic(id) || anyNA(id) || anyDuplicated(id) || "" %in% id) id <- NULL
+  type <- vertices[["type"]]
   graph <- list(
     ends = igraph::as_edgelist(x, names = FALSE), edge_data = igraph::edge_attr(x),
-    labels = vertices[["name"]] %||% seq_len(igraph::vcount(x)),
+    labels = vertices[["name"]] %||% id %||% seq_len(igraph::vcount(x)),
     node_data = vertices[names(vertices) != "name"], directed = igraph::is_directed(x),
-    second_mode = if (is.logical(vertices[["type"]])) vertices[["type"]]
+    second_mode = if (mode(type) %in% c("logical", "numeric") && all(type %in% 0:1)) type == 1
   )
   graph_network(graph, bipartite, ...)
 }
@@ -40,23 +49,57 @@ as_multiplex.igraph <- function(x, ..., bipartite = NULL) { # nolint: object_nam
 #' @export
 as_multiplex.network <- function(x, ..., bipartite = NULL) { # nolint: object_name_linter.
   rlang::check_installed("network", "to read network objects.")
-  if (inherits(x, "networkDynamic") || network::is.hyper(x)) {
-    abort("Spells and hyperedges are not events. Give a data frame of events, or a list of graphs.")
+  graph <- statnet_vertices(x)
+  network::network.vertex.names(x) <- seq_along(graph$labels)
+  edges <- as.data.frame(x, unit = "edges")
+  graph$ends <- cbind(edges[[1]], edges[[2]])
+  graph$edge_data <- as.list(edges)[-(1:2)]
+  graph_network(graph, bipartite, ...)
+}
+
+#' @rdname graph_objects
+#' @param by The width of the periods, one number.
+#' @export
+as_multiplex.networkDynamic <- function(x, ..., by = NULL, # nolint: object_name_linter.
+                                        bipartite = NULL) {
+  rlang::check_installed("networkDynamic", "to read networkDynamic objects.")
+  loadNamespace("networkDynamic")
+  graph <- statnet_vertices(x)
+  spells <- as.data.frame(x)
+  names <- setdiff(network::list.edge.attributes(x), c("na", "active", "onset", "terminus"))
+  if ("weight.active" %in% names && !"weight" %in% ...names()) {
+    abort(
+      "The weights of `x` change over time. Give a table with a row for each spell of a weight, ",
+      "or say `weight = NULL` to ignore them."
+    )
   }
+  graph$ends <- cbind(spells$tail, spells$head)
+  graph$edge_data <- lapply(rlang::set_names(names[!endsWith(names, ".active")]), function(name) {
+    values <- network::get.edge.attribute(x, name, unlist = FALSE, null.na = TRUE)
+    values <- values[spells$edge.id]
+    if (all(lengths(values) == 1)) unlist(values) else values
+  })
+  graph$edge_data[c("onset", "terminus")] <- spells[c("onset", "terminus")]
+  ends <- c(spells$onset, spells$terminus)
+  step <- network::get.network.attribute(x, "net.obs.period")$time.increment
+  by <- by %||% (if (is_number(step)) step else if (all(ends == round(ends))) 1)
+  graph_network(graph, bipartite, ..., time = c("onset", "terminus"), by = by)
+}
+
+# All of a graph but its edges.
+statnet_vertices <- function(x) {
+  if (network::is.hyper(x)) abort("Hyperedges are not events. Give a data frame of pairs.")
   if (network::network.naedgecount(x) > 0) {
     abort("Some edges of `x` are marked as missing. Delete them, or mark them as present.")
   }
   labels <- network::network.vertex.names(x)
-  network::network.vertex.names(x) <- seq_along(labels)
-  edges <- as.data.frame(x, unit = "edges")
   first_mode <- network::get.network.attribute(x, "bipartite")
-  graph <- list(
-    ends = cbind(edges[[1]], edges[[2]]), edge_data = as.list(edges)[-(1:2)], labels = labels,
-    node_data = as.list(as.data.frame(x, unit = "vertices"))[-1],
-    directed = network::is.directed(x),
+  attributes <- as.list(as.data.frame(`class<-`(x, "network"), unit = "vertices"))[-1]
+  is_spells <- inherits(x, "networkDynamic") & has_bytes("(^|[.])active$", names(attributes))
+  list(
+    labels = labels, node_data = attributes[!is_spells], directed = network::is.directed(x),
     second_mode = if (is.numeric(first_mode)) seq_along(labels) > first_mode
   )
-  graph_network(graph, bipartite, ...)
 }
 
 # `graph$ends` has a row of two vertex numbers for each edge.
@@ -75,7 +118,7 @@ graph_network <- function(graph, bipartite, ...) {
   bipartite <- bipartite %||% two_mode
   node_data <- graph$node_data[names(graph$node_data) != "node"]
   attr(events, "network_traits") <- list(
-    directed = graph$directed || isTRUE(bipartite),
+    graph = TRUE, directed = graph$directed || isTRUE(bipartite),
     node_data = node_attributes(list2DF(c(list(node = labels), node_data)))
   )
   as_multiplex(events, ..., bipartite = bipartite)

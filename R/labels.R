@@ -95,11 +95,6 @@ fold_name <- function(names) {
 
 # What is left of UTF-8 text without case, padding and typographic variants, in any locale.
 fold_label <- function(labels) {
-  chartr("A-Z", "a-z", fold_unusual(labels))
-}
-
-# As fold_label(), but ASCII text without padding keeps its capitals.
-fold_unusual <- function(labels) {
   odd <- which_unusual("^\\s|\\s$|[^\\x01-\\x7f]", labels)
   if (length(odd) > 0) {
     labels[odd] <- trimws(utf8::utf8_normalize(
@@ -107,7 +102,9 @@ fold_unusual <- function(labels) {
       map_case = TRUE, map_compat = TRUE, map_quote = TRUE, remove_ignorable = TRUE
     ))
   }
-  labels
+  # Making strings is slow, and many ids have no capital.
+  capital <- has_bytes("[A-Z]", labels)
+  replace(labels, capital, chartr("A-Z", "a-z", labels[capital]))
 }
 
 short_labels <- function(labels) {

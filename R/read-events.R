@@ -1,32 +1,49 @@
-#' Read events from text files
+#' Read events from files
 #'
 #' Reads delimited text (CSV, TSV, muxViz's `.edges`, ...), plain or compressed with gzip, bzip2 or
-#' xz, or alone in a `.zip` archive; and multinet's `.mpx`.
+#' xz, or alone in a `.zip` archive; Excel, Parquet and `.rds` tables; Matrix Market; and multinet's
+#' `.mpx`. A damaged archive is an error.
 #'
-#' Labels stay as typed: `NA` is text, `007` keeps its zeros and a long id its digits. A column
-#' becomes numbers or dates only where that loses nothing (plain whole numbers, ISO dates, and
-#' decimals that are not labels); [as_multiplex()] reads the rest from text.
+#' @section Text:
+#' Labels stay as typed: `NA` is text, `007` keeps its zeros and a long id its digits. Each column
+#' is judged by itself, and becomes numbers or dates only where that loses nothing (plain whole
+#' numbers, ISO dates, and decimals that are not labels); [as_multiplex()] reads the rest from text.
 #'
-#' A byte-order mark, any line ending, padding and empty rows make no difference, nor do comment
-#' lines (`#`, `%`) above the table. A title above the header is skipped with a note. Any other
-#' line that does not fit is an error that names it.
+#' A byte-order mark, any line ending, padding and empty rows make no difference. Nor do comments:
+#' lines that start with `#` or `%` and stand above the table or cannot be a row of it. Where spaces
+#' separate the fields, a line that starts with `#` and a space is always a comment. A title above
+#' the header, or a repeat of the header, is skipped with a note. Any other line that does not fit
+#' is an error that names it. So is a first row with a number or date in it, unless it also names
+#' the sender and the receiver: give `columns` then.
 #'
 #' For muxViz, give `columns = c("layer", "from", "to", "weight")`, or for its extended format
 #' `c("from", "layer", "to", "to_layer", "weight")` and keep the rows in which both layers agree.
+#' [as_multiplex()] refuses the others.
 #'
-#' An `.mpx` file gives `from`, `to`, `layer` and its edge attributes, with each undirected edge
-#' once. The table remembers the actors' attributes and whether the layers are directed, for
-#' [as_multiplex()]. If only some are, the edges of the others are listed in both directions. An
-#' attribute written `NA` is missing. `events[rows, ]` keeps what the table remembers; after
-#' [subset()] or [transform()], give `directed` yourself.
+#' @section Other formats:
+#' The first sheet of an `.xlsx` or `.xls` file is read like text, and needs the package readxl. A
+#' `.parquet` file needs nanoparquet, and an `.rds` file must hold a data frame; their columns come
+#' as they were saved.
 #'
-#' @param files Paths of files with the same columns, or of folders of `.csv`, `.tsv`, `.txt` or
-#'   `.edges` files.
-#' @param columns A character vector that names the columns of files with no header.
+#' A Matrix Market file in coordinate format gives `from`, `to` and any `weight`. It is undirected
+#' if it says `symmetric`, and bipartite if it is not square.
+#'
+#' An `.mpx` file gives `from`, `to`, `layer` and its edge attributes. As in multinet, a repeated
+#' edge counts once, with its last values. If only some layers are directed, the edges of the others
+#' are listed in both directions. An attribute written `NA` is missing.
+#'
+#' The tables of these two formats remember their direction and the actors' attributes, for
+#' [as_multiplex()]. `events[rows, ]` keeps what the table remembers; after [subset()] or
+#' [transform()], give `directed` yourself.
+#'
+#' @param files Paths of files with the same columns, or of folders of `.csv`, `.tsv`, `.txt`,
+#'   `.edges` or `.parquet` files.
+#' @param columns A character vector that names the columns of text or sheets with no header.
 #' @param ... Unused.
-#' @param sep The separator, one character. `NULL` finds it among tab, `;`, `,`, `|` and space.
-#' @param dec The decimal mark, `"."` or `","`. `NULL` finds it, and stops at a number such as
-#'   `1.234` in a semicolon-separated file if nothing else in its column settles it.
+#' @param sep The separator, one character; `" "` is any run of spaces and tabs. `NULL` finds it
+#'   among tab, `;`, `,`, `|` and space.
+#' @param dec The decimal mark, `"."` or `","`. `NULL` finds it for each column, and stops at a
+#'   number such as `1.234` in a semicolon-separated file if nothing else in its column settles it.
 #' @param quote `"\""`, or `""` if quotation marks are ordinary characters. `NULL` means `"\""`,
 #'   except in tab-separated files that split evenly without it.
 #' @param skip The number of lines to ignore at the top of each file.
@@ -44,22 +61,18 @@
 read_events <- function(files, columns = NULL, ..., sep = NULL, dec = NULL, quote = NULL, skip = 0,
                         encoding = "UTF-8") {
   check_dots_empty(...)
-  files <- expand_folders(check_paths(files), c("csv", "tsv", "txt", "edges"))
-  if (any(grepl(extension_pattern(c("mpx", "mpx[.]zip")), files, perl = TRUE))) {
-    if (length(files) > 1) abort("An .mpx file is a whole network. Read one at a time.")
-    return(with_text_file(files, encoding, read_mpx))
-  }
+  files <- expand_folders(check_paths(files), c("csv", "tsv", "txt", "edges", "parquet"))
   check_text_options(columns, sep, dec, quote)
-  skip <- check_count(skip, min = 0)
-  tables <- lapply(files, function(file) {
-    with_text_file(file, encoding, function(path) {
-      layout <- find_layout(path, is.null(columns), sep, quote, skip)
-      if (length(layout$title) > 0) {
-        inform("Skipped the title of ", quoted(file), ": line ", listed(layout$title), ".")
-      }
-      read_table(path, name_columns(layout, columns), dec)
-    })
-  })
+  options <- list(
+    columns = columns, sep = sep, dec = dec, quote = quote, skip = check_count(skip, min = 0),
+    encoding = encoding
+  )
+  tables <- with_one_note(lapply(files, read_file, options))
+  if (length(tables) == 1) {
+    return(tables[[1]])
+  }
+  whole <- !vapply(tables, function(table) is.null(attr(table, "network_traits")), NA)
+  if (any(whole)) abort(quoted(files[whole][1]), " is a whole network. Read one at a time.")
   stack_tables(Map(match_columns, tables, files, MoreArgs = list(names = names(tables[[1]]))))
 }
 
@@ -75,21 +88,6 @@ check_text_options <- function(columns, sep, dec, quote) {
   if (!is.null(quote)) check_choice(quote, c("\"", ""))
 }
 
-# Settles the layout's `names`, and its `width`: at least one field for each name.
-name_columns <- function(layout, columns) {
-  if (is.null(columns) && all_match(number_pattern, layout$names)) {
-    abort("Its first row holds numbers, not names. Name the columns with `columns = `.")
-  }
-  first_row <- unlist(split_lines(utils::head(layout$sample, 1), layout))
-  if (!is.null(columns) && identical(fold_name(as.character(first_row)), fold_name(columns))) {
-    layout <- skip_rows(layout, 1)
-  }
-  names <- columns %||% layout$names
-  layout$names <- names[seq_len(max(which(names != ""), 1))]
-  layout$width <- length(layout$names)
-  layout
-}
-
 match_columns <- function(table, file, names) {
   if (identical(names(table), names)) {
     return(table)
@@ -102,4 +100,21 @@ match_columns <- function(table, file, names) {
     )
   }
   stats::setNames(table[order], names)
+}
+
+# Stacks tables that have the same columns.
+stack_tables <- function(tables) {
+  columns <- lapply(seq_along(tables[[1]]), function(at) stack_column(lapply(tables, `[[`, at)))
+  list2DF(stats::setNames(columns, names(tables[[1]])))
+}
+
+# Where the types of the parts differ, text holds them all.
+stack_column <- function(parts) {
+  filled <- parts[lengths(parts) > 0]
+  if (length(filled) <= 1) {
+    return(c(filled, parts)[[1]])
+  }
+  kinds <- lapply(filled, function(part) list(mode(part), attributes(part)))
+  if (length(unique(kinds)) > 1) filled <- lapply(filled, map_distinct, as_label)
+  `attributes<-`(unlist(filled, use.names = FALSE), attributes(filled[[1]]))
 }

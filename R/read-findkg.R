@@ -35,10 +35,10 @@ read_findkg <- function(path, ..., date_order = NULL, encoding = "UTF-8") {
     files <- list.files(path, pattern, full.names = TRUE, ignore.case = TRUE)
     if (length(files) > 0) with_text_file(files[which.min(nchar(files))], encoding, reader)
   }
-  tables <- list(
+  tables <- with_one_note(list(
     entity = read("entity2id", read_id_names), relation = read("relation2id", read_id_names),
     time = read("time2id", function(file) read_id_dates(file, date_order))
-  )
+  ))
   files <- c(train.txt = "train", valid.txt = "valid", test.txt = "test")
   parts <- lapply(files, read, function(file) read_quadruples(file, tables))
   parts <- parts[lengths(parts) > 0]
@@ -58,24 +58,23 @@ read_quadruples <- function(path, tables) {
   if (all(is_blank(read_lines(path, sample_lines)))) {
     return(NULL)
   }
-  layout <- find_layout(path, header = FALSE)
+  layout <- find_layout(path)
   if (layout$width < 4) abort("It needs four columns: subject, relation, object and time.")
   layout <- skip_headings(layout, 4)
   listed <- !vapply(tables[id_kinds], is.null, NA) | id_kinds == "time"
-  columns <- read_rows(path, layout, 1:4, ifelse(listed, "whole", "text"), needed = 4)
-  if (is.character(columns[[4]])) columns[[4]] <- map_distinct(columns[[4]], read_iso_dates)
+  columns <- read_rows(path, layout, layout$width, 1:4, needed = 4, keeps = function(column, at) {
+    listed[at] && is_whole(column)
+  })
+  columns[[4]] <- convert_column(columns[[4]], "label")
   stats::setNames(columns, names(id_kinds))
 }
 
-# Skips a title and header: lines without a number, above a row with at least `ids` of them.
+# Skips a title and header: rows without a number, above a row with at least `ids` of them.
 skip_headings <- function(layout, ids) {
-  lines <- utils::head(layout$sample, 6)
-  numbers <- vapply(split_lines(lines, layout), function(cells) {
-    sum(has_bytes(number_pattern, cells))
-  }, 1L)
-  # A line that opens a quotation is the first half of a name.
-  first <- which(numbers > 0 | has_bytes("^\"[^\"]*$", lines))[1]
-  if (isTRUE(numbers[first] >= ids)) skip_rows(layout, first - 1) else layout
+  numbers <- rowSums(array(has_bytes(number_pattern, layout$cells), dim(layout$cells)))
+  first <- which(numbers > 0 & seq_along(numbers) > layout$skip)[1]
+  if (isTRUE(numbers[first] >= ids && first <= layout$skip + 6)) layout$skip <- first - 1
+  layout
 }
 
 # `parts` holds one column of each file, under the file's name.
@@ -83,9 +82,7 @@ look_up <- function(parts, table, what) {
   if (is.null(table)) {
     return(stack_column(parts))
   }
-  # Ids nearly always count from 0, and then need no search.
-  found <- if (identical(table$id, seq_along(table$id) - 1L)) cpp_values_at(table$value, parts)
-  found %||% search_ids(stack_column(parts), table, what, lengths(parts))
+  search_ids(stack_column(parts), table, what, lengths(parts))
 }
 
 # `sizes` are the numbers of rows in the files.
@@ -111,14 +108,11 @@ read_id_table <- function(path) {
   # Some tables start with their number of rows.
   counted <- length(top) == 2 && has_bytes("^[0-9]+\\s*$", top[1])
   tabbed <- any(has_bytes("\t", top))
-  layout <- find_layout(path, FALSE, if (tabbed) "\t", if (tabbed) "", as.integer(counted))
-  layout <- skip_headings(layout, 1)
-  top <- split_lines(layout$sample, layout)
-  misfits <- function(at) sum(!has_bytes(number_pattern, nth_cell(top, at)))
-  key <- if (misfits(1) < misfits(2)) 1 else 2
-  columns <- read_rows(path, layout, 1:2, replace(c("text", "text"), key, "whole"), needed = 2)
-  ids <- columns[[key]]
-  if (!is.numeric(ids)) ids <- parse_numbers(as_label(ids))
+  layout <- skip_headings(find_layout(path, if (tabbed) "\t", skip = as.integer(counted)), 1)
+  columns <- read_rows(path, layout, layout$width, 1:2, needed = 2)
+  numbers <- lapply(columns, parse_numbers)
+  key <- if (sum(is.na(numbers[[1]])) < sum(is.na(numbers[[2]]))) 1 else 2
+  ids <- numbers[[key]]
   faulty <- which(is.na(ids) | duplicated(ids))
   if (length(faulty) > 0) {
     abort(

@@ -5,11 +5,11 @@
 #'
 #' A row may name several actor and recipient countries, separated by `;`. Each pair of an actor's
 #' and a recipient's country is an event, repeats included, unless either is `None` or both are the
-#' same. Of the rows that share an `Event ID`, in one file or in several, the first is used. A note
-#' says how many rows gave no event.
+#' same. Of the rows that share an `Event ID`, in one file or in several, the first is used. A row
+#' whose date is `None` is dropped. A note says how many rows gave no event, and why.
 #'
-#' @param files Paths of files, plain or compressed, or of folders of `.txt`, `.tsv`, `.tab` or
-#'   `.csv` files.
+#' @param files Paths of files, plain or compressed, or of folders or `.zip` archives of `.txt`,
+#'   `.tsv`, `.tab` or `.csv` files. Dataverse's `MANIFEST.TXT` is passed over.
 #' @param ... Unused.
 #' @inheritParams read_events
 #' @inheritParams as_multiplex
@@ -30,27 +30,40 @@
 #' @export
 read_polecat <- function(files, ..., date_order = NULL, encoding = "UTF-8") {
   check_dots_empty(...)
-  files <- expand_folders(check_paths(files), c("txt", "tsv", "tab", "csv"))
+  files <- polecat_files(check_paths(files), withr::local_tempdir())
   parts <- vector("list", length(files))
-  total <- 0
+  counts <- 0
   for (at in cli::cli_progress_along(files, "Reading POLECAT")) {
     rows <- with_text_file(files[at], encoding, function(path) polecat_rows(path, date_order))
-    total <- total + nrow(rows)
+    counts <- counts + c(nrow(rows), attr(rows, "dropped"))
     parts[[at]] <- country_pairs(rows)
   }
   events <- stack_tables(parts)
   # The events of one row are neighbours, and `first` marks where they start.
   ids <- events$id[events$first]
   repeated <- duplicated(ids, incomparables = c(NA, "", "None"))
-  if (total > sum(!repeated)) {
-    inform(
-      "Of ", counted(total, "row"), ", ", format_count(total - length(ids)),
-      " joined no two different countries",
-      if (any(repeated)) paste(" and", format_count(sum(repeated)), "repeated an Event ID"), "."
-    )
+  lost <- c(
+    "joined no two different countries" = counts[[1]] - length(ids), counts[-1],
+    "repeated an Event ID" = sum(repeated)
+  )
+  if (any(lost > 0)) {
+    reasons <- paste(format_count(lost), names(lost))[lost > 0]
+    inform("Of ", counted(sum(counts), "row"), ", ", paste(reasons, collapse = " and "), ".")
   }
   columns <- events[c("from", "to", "layer", "quad", "intensity", "time")]
   list2DF(lapply(columns, `[`, !repeated[cumsum(events$first)]))
+}
+
+# Archives are unpacked under `folder`.
+polecat_files <- function(paths, folder) {
+  extensions <- c("txt", "tsv", "tab", "csv")
+  files <- unlist(lapply(expand_folders(paths, extensions), function(path) {
+    inner <- naming_file(path, unzip_files(path, folder))
+    inner[length(inner) == 1 | has_bytes(extension_pattern(extensions), inner)]
+  }))
+  files <- files[toupper(basename(files)) != "MANIFEST.TXT"]
+  if (length(files) == 0) abort("There is no file of events in ", quoted(paths), ".")
+  files
 }
 
 polecat_headers <- list(
@@ -61,7 +74,8 @@ polecat_headers <- list(
 polecat_rows <- function(path, date_order) {
   layout <- find_layout(path)
   # In the native files a quotation mark is part of a name, and need not be closed.
-  if (layout$sep == "\t") layout <- find_layout(path, sep = "\t", quote = "")
+  if (layout$sep == "\t") layout$quote <- ""
+  layout <- take_header(layout)
   # Saving again from R or a database turns "Event ID" into Event.ID or event_id.
   key <- function(names) gsub("[^a-z]", "", fold_name(names))
   positions <- vapply(polecat_headers, function(names) {
@@ -75,15 +89,20 @@ polecat_rows <- function(path, date_order) {
     )
   }
   found <- sort(positions)
-  layout$width <- max(layout$width, found)
-  rows <- stats::setNames(read_rows(path, layout, unname(found), needed = max(found)), names(found))
+  rows <- read_rows(path, layout, max(layout$width, found), unname(found), needed = max(found))
+  names(rows) <- names(found)
   rows[names(which(is.na(positions)))] <- list(rep(NA_character_, length(rows$from)))
   # Joining files end to end leaves their headers among the rows.
-  rows <- list2DF(lapply(rows, `[`, rows$time != layout$names[found[["time"]]]))
+  header <- rows$time == layout$names[found[["time"]]]
+  undated <- map_distinct(rows$time, is_none)
+  kept <- which(!header & !undated)
+  # Until the checks are over the row above stands in for each of these, so all keep their numbers.
+  rows <- lapply(rows, `[`, kept[pmin(pmax(cumsum(!header & !undated), 1), length(kept))])
   check_countries(rows)
   rows$time <- polecat_dates(rows$time, date_order)
   rows$intensity <- polecat_intensities(rows$intensity)
-  rows
+  dropped <- c("had no date" = sum(undated), "repeated the header" = sum(header))
+  structure(list2DF(lapply(rows, `[`, kept)), dropped = dropped)
 }
 
 is_none <- function(text) {
@@ -122,7 +141,8 @@ polecat_dates <- function(text, date_order) {
 # Each distinct cell is split once, and the rows are then expanded by arithmetic.
 country_pairs <- function(rows) {
   sides <- lapply(distinct_values(rows[c("from", "to")]), function(distinct) {
-    countries <- lapply(strsplit(distinct$values, "\\s*;\\s*"), function(names) {
+    countries <- lapply(strsplit(distinct$values, ";", fixed = TRUE), function(names) {
+      names <- trim_text(names)
       names[!is_none(names)]
     })
     sizes <- lengths(countries)

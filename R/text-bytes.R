@@ -15,30 +15,12 @@ which_unusual <- function(pattern, text) {
   if (length(unusual) == 0) unusual else unusual[has_bytes(pattern, text[unusual])]
 }
 
-# The positions of the strings that are not UTF-8.
-which_invalid <- function(text) {
-  unusual <- cpp_unusual_text(text)
-  unusual[!validUTF8(text[unusual])]
-}
-
 replace_bytes <- function(pattern, replacement, text) {
   gsub(pattern, replacement, text, perl = TRUE, useBytes = TRUE)
 }
 
-# Stands for a line break inside quotes, from join_quoted_lines() to clean_cells().
-quoted_line_break <- "\036\037\036"
-
-# Cells without padding (no-break spaces included) or CSV quoting. `unquoted` says that the quotes
-# around them are gone already, though fread() leaves those inside doubled.
-clean_cells <- function(cells, unquoted = FALSE) {
-  padding <- "^(?:[ \t]|\\xc2\\xa0)+|(?:[ \t\r]|\\xc2\\xa0)+$"
-  dirty <- which_unusual(paste("\"", quoted_line_break, padding, sep = "|"), cells)
-  if (length(dirty) == 0) {
-    return(cells)
-  }
-  text <- replace_bytes(quoted_line_break, "\n", replace_bytes(padding, "", cells[dirty]))
-  wrapped <- !unquoted & has_bytes("^\"(?:[^\"]|\"\")*\"$", text)
-  text[wrapped] <- replace_bytes("^\"|\"$", "", text[wrapped])
-  text[wrapped | unquoted] <- replace_bytes("\"\"", "\"", text[wrapped | unquoted])
-  replace(cells, dirty, `Encoding<-`(replace_bytes(padding, "", text), "UTF-8"))
+# Without padding, no-break spaces included.
+trim_text <- function(text) {
+  padding <- "(?:[ \t\r]|\\xc2\\xa0)"
+  `Encoding<-`(replace_bytes(sprintf("^%1$s+|%1$s+$", padding), "", text), "UTF-8")
 }

@@ -29,84 +29,95 @@ expand_folders <- function(paths, extensions) {
   }))
 }
 
-# Calls read(path) on the file as uncompressed UTF-8, and puts the file's name in its errors.
+# The value of `reading`, with the file's name in any complaint that a library or we make.
+naming_file <- function(file, reading) {
+  outcome <- tryCatch(reading, error = identity, warning = identity)
+  if (!inherits(outcome, "condition")) {
+    return(outcome)
+  }
+  abort("Cannot read ", quoted(file), ". ", conditionMessage(outcome))
+}
+
+# Calls read(path) on the file as uncompressed UTF-8.
 with_text_file <- function(file, encoding, read) {
   if (!rlang::is_string(encoding)) abort("`encoding` must be one name, such as \"latin1\".")
-  copy <- tempfile()
-  folder <- tempfile()
-  on.exit(unlink(c(copy, folder), recursive = TRUE))
-  refuse <- function(error) abort("Cannot read ", quoted(file), ". ", conditionMessage(error))
-  path <- tryCatch(
-    decode_file(if (is_zip(file)) unzip_file(file, folder) else file, encoding, copy),
-    error = identity, warning = identity
-  )
-  if (inherits(path, "condition")) refuse(path)
-  tryCatch(read(path), duase_error = refuse)
+  folder <- withr::local_tempdir()
+  naming_file(file, {
+    path <- unzip_files(file, folder)
+    if (length(path) != 1) {
+      abort(
+        "It holds ", counted(length(path), "file"), ", and not one table. ",
+        "Unpack it with unzip(), and give the files or their folder."
+      )
+    }
+    read(decode_file(decompress_file(path, folder), encoding, folder))
+  })
 }
 
-is_zip <- function(file) {
-  grepl("[.]zip$", file, ignore.case = TRUE)
+refuse_damage <- function(...) {
+  abort("It is damaged or cut short. Download or copy it again.")
 }
 
-# Puts the archive's one file in `folder`, and returns its path.
-unzip_file <- function(archive, folder) {
-  names <- utils::unzip(archive, list = TRUE)$Name
+# The files of a zip archive, put under `folder`; any other path as it is. The package zip checks
+# their CRCs, which utils::unzip() does not.
+unzip_files <- function(path, folder) {
+  if (!has_bytes("(?i)[.]zip$", path)) {
+    return(path)
+  }
+  names <- tryCatch(zip::zip_list(path)$filename, error = refuse_damage)
   # Folders, and the hidden files that macOS adds.
-  names <- names[!has_bytes("/$|(^|/)[.][^/]*$", names)]
-  if (length(names) != 1) {
-    abort(
-      "It holds ", counted(length(names), "file"), ", and not one table. ",
-      "Unpack it with unzip(), and give the files or their folder."
-    )
-  }
-  utils::unzip(archive, names, junkpaths = TRUE, exdir = folder)
+  unlist(lapply(names[!has_bytes("/$|(^|/)[.][^/]*$", names)], function(name) {
+    own <- tempfile(tmpdir = folder)
+    tryCatch(zip::unzip(path, name, junkpaths = TRUE, exdir = own), error = refuse_damage)
+    list.files(own, full.names = TRUE)
+  }))
 }
 
-# `file` itself if it is plain UTF-8, and otherwise `copy`.
-decode_file <- function(file, encoding, copy) {
-  utf8 <- toupper(encoding) %in% c("UTF-8", "UTF8")
-  # file() knows gzip, bzip2 and xz by their content.
-  probe <- file(file, "rt")
-  kind <- summary(probe)$class
-  close(probe)
-  if (kind == "file" && utf8) {
-    return(file)
+# R reads gzip, bzip2 and xz, but may stop at damage without a word. So a copy of the file gets one
+# more member, which comes out only if all before it were sound.
+decompress_file <- function(path, folder) {
+  kind <- summary(withr::local_connection(file(path, "rt")))$class
+  if (kind == "file") {
+    return(path)
   }
-  input <- gzfile(file, "rb")
-  on.exit(close(input))
-  output <- file(copy, "wb")
-  tryCatch(
-    while (length(bytes <- readBin(input, "raw", 2^22)) > 0) writeBin(bytes, output),
-    finally = close(output)
-  )
-  if (kind == "gzfile" && last_gzip_size(file) > file.size(copy)) {
-    abort("It is cut short. Download or copy it again.")
+  copies <- file.path(folder, c(".packed", ".plain"))
+  end <- charToRaw("The end of a sound archive.")
+  stopifnot(file.copy(path, copies[1], copy.mode = FALSE))
+  last <- getExportedValue("base", kind)(copies[1], "ab")
+  writeBin(end, last)
+  close(last)
+  input <- withr::local_connection(gzfile(copies[1], "rb"))
+  output <- withr::local_connection(file(copies[2], "wb"))
+  held <- raw()
+  while (length(bytes <- tryCatch(readBin(input, "raw", 2^22), condition = refuse_damage)) > 0) {
+    held <- c(held, bytes)
+    writeBin(utils::head(held, -length(end)), output)
+    held <- utils::tail(held, length(end))
   }
-  if (!utf8) {
-    text <- iconv(list(readBin(copy, "raw", file.size(copy))), encoding, "UTF-8")
-    if (is.na(text)) abort("It is not ", encoding, " text. Give its true `encoding`.")
-    writeLines(text, copy, sep = "", useBytes = TRUE)
-  }
-  copy
+  if (identical(held, end)) copies[2] else refuse_damage()
 }
 
-# gzfile() stops quietly at a cut. A whole file ends with the size of its last member.
-last_gzip_size <- function(file) {
-  input <- file(file, "rb", raw = TRUE)
-  on.exit(close(input))
-  seek(input, -4, "end")
-  sum(as.integer(readBin(input, "raw", 4)) * 256^(0:3))
+decode_file <- function(path, encoding, folder) {
+  if (toupper(encoding) %in% c("UTF-8", "UTF8")) {
+    return(path)
+  }
+  text <- iconv(list(readBin(path, "raw", file.size(path))), encoding, "UTF-8")
+  if (is.na(text)) abort("It is not ", encoding, " text. Give its true `encoding`.")
+  writeLines(text, file.path(folder, ".decoded"), sep = "", useBytes = TRUE)
+  file.path(folder, ".decoded")
 }
 
 refuse_encoding <- function(where) {
   abort(
-    where, " is not UTF-8 text. Save the file as UTF-8 CSV, or give its `encoding`, such as ",
-    "\"windows-1252\" or \"UTF-16\"."
+    where, " is not UTF-8 text. Unless the file is damaged, save it as UTF-8 CSV, or give its ",
+    "`encoding`, such as \"windows-1252\" or \"UTF-16\"."
   )
 }
 
 read_lines <- function(path, count = -1) {
-  if (any(readBin(path, "raw", 6) == 0)) refuse_encoding("Line 1")
+  start <- readBin(path, "raw", 2^12)
+  nul <- match(TRUE, start == 0)
+  if (!is.na(nul)) refuse_encoding(paste("Line", 1 + sum(start[seq_len(nul)] == 10)))
   lines <- readLines(path, count, warn = FALSE, skipNul = TRUE)
   if (length(lines) > 0) lines[1] <- replace_bytes("^\\xef\\xbb\\xbf", "", lines[1])
   lines

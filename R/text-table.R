@@ -1,137 +1,116 @@
-# The rows of a text file whose layout is known, as a list of clean columns.
-# `select` are the positions of the columns to read, and `kinds` what column_kind() expects of each.
-# A row must hold `needed` fields; any beyond the layout's width must be empty.
-read_rows <- function(path, layout, select = seq_len(layout$width), kinds = "text",
-                      needed = layout$width, dec = ".") {
-  if (all(is_blank(layout$sample))) {
-    return(rep(list(character()), length(select)))
+# From lines to cells. fread() does all the splitting; we only see that each line fits the table.
+
+# The columns at the positions `select`, as text or as whatever type `keeps(column, position)`
+# accepts. A row must hold `needed` fields, and any beyond `width` must be empty.
+read_rows <- function(path, layout, width, select = seq_len(width), needed = width,
+                      keeps = function(column, at) FALSE) {
+  skip <- line_numbers(layout$top)[layout$skip + 1] - 1
+  # An open quote swallows the rest of the file, and must not do so in a column that is not read.
+  unread <- if (layout$quote == "") setdiff(seq_len(min(width, layout$width)), select)
+  columns <- split_file(path, layout, skip = skip, drop = unread)
+  if (!fits_table(columns, layout$sep, width, needed) || has_lone_returns(path)) {
+    lines <- replace(read_lines(path), seq_len(skip), "")
+    if (layout$guessed) layout$quote <- choose_quote(lines, layout$sep)
+    path <- write_rows(table_rows(lines, layout, width, needed), layout, width)
+    on.exit(unlink(path))
+    skip <- NULL
+    columns <- check_split(split_file(path, layout, skip, drop = unread))
   }
-  read <- function(path) split_rows(path, layout, select, rep_len(kinds, length(select)), dec)
-  counts <- count_fields(layout$sample, layout)
-  regular <- all(counts %in% layout$width | layout$sample == "") &&
-    !any(has_bytes(quoted_line_break, layout$sample))
-  columns <- if (regular) read(path)
-  if (!is.list(columns)) {
-    copy <- tempfile()
-    on.exit(unlink(copy))
-    writeLines(even_lines(read_lines(path), layout, needed), copy, useBytes = TRUE)
-    columns <- read(copy)
-    if (!is.list(columns)) abort("Its rows are malformed. ", columns)
+  columns <- columns[paste0("V", select)]
+  whole <- vapply(columns, function(column) identical(class(column), "integer"), NA)
+  padded <- any(whole) && has_padded_numbers(path, layout$sep)
+  kept <- unlist(Map(keeps, columns, select)) & !(whole & padded)
+  again <- !kept & !vapply(columns, is.character, NA)
+  if (any(again)) {
+    as_text <- list(character = select[again])
+    columns[again] <- check_split(split_file(path, layout, skip, select = as_text))
   }
-  clean_columns(columns, layout, select)
+  unname(Map(clean_cells, columns, select, MoreArgs = list(layout = layout)))
 }
 
-# The columns, or fread()'s complaint.
-split_rows <- function(path, layout, select, kinds, dec) {
-  # fread() cannot both keep the zeros of 007 and read those of 2023-01-05 08:00.
-  stamped <- kinds %in% c("date", "instant")
-  padded <- any(stamped) && any(kinds == "whole") && has_leading_zeros(path, layout$sep)
-  # Dates are few, so parsing them afterwards costs less than a second pass.
-  if (padded) stamped <- kinds == "instant"
-  if (padded && any(stamped)) {
-    parts <- lapply(list(stamped, !stamped), function(own) {
-      split_rows(path, layout, select[own], kinds[own], dec)
-    })
-    return(Find(is.character, parts) %||% do.call(c, parts)[order(order(!stamped))])
-  }
-  text <- select[kinds %in% c("text", "date") & !stamped]
+# The columns V1, V2, ..., or fread()'s complaint. `skip` is NULL for a file of write_rows().
+split_file <- function(path, layout, skip, ...) {
   complaint <- NULL
-  columns <- tryCatch(
-    withCallingHandlers(
-      data.table::fread(
-        file = path, sep = layout$sep, quote = layout$quote, dec = dec, skip = layout$skip,
-        header = FALSE, select = if (length(select) < layout$width) select,
-        colClasses = if (length(text) > 0) list(character = text), na.strings = NULL,
-        keepLeadingZeros = !any(stamped), integer64 = "character", logical01 = FALSE, tz = "UTC",
-        blank.lines.skip = TRUE, encoding = "UTF-8", showProgress = FALSE, data.table = FALSE
-      ),
-      # Leaving fread() at a warning would skip its clean-up.
-      warning = function(warning) {
-        complaint <<- conditionMessage(warning)
-        invokeRestart("muffleWarning")
-      }
-    ),
-    error = function(error) complaint <<- conditionMessage(error)
-  )
-  if (is.null(complaint) && length(columns) != length(select)) complaint <- "Check their quotes."
-  complaint %||% unname(as.list(columns)[paste0("V", select)])
-}
-
-has_leading_zeros <- function(path, sep) {
-  run_core(cpp_has_leading_zeros, enc2native(path.expand(path)), sep, task = "Reading")
-}
-
-# Gives every row the layout's width where that loses nothing, and otherwise names the line.
-even_lines <- function(lines, layout, needed) {
-  lines <- join_quoted_lines(replace(lines, seq_len(layout$skip), ""), layout)
-  counts <- count_fields(lines, layout)
-  if (anyNA(counts)) {
-    abort(
-      "Line ", which(is.na(counts))[1], " has a field that starts with a quotation mark and does ",
-      "not end with one. Correct it, or say quote = \"\" if the file does not quote its fields."
-    )
+  complain <- function(condition) {
+    complaint <<- conditionMessage(condition)
+    # Leaving fread() at a warning would skip its clean-up.
+    tryInvokeRestart("muffleWarning")
   }
-  surplus <- pmax(counts - layout$width, 0)
-  long <- which(surplus > 0)
-  ending <- paste0("[", layout$sep, "]*$")
-  empty <- attr(regexpr(ending, lines[long], perl = TRUE, useBytes = TRUE), "match.length")
-  faulty <- sort(c(which(counts > 0 & counts < needed), long[empty < surplus[long]]))
-  if (length(faulty) > 0) refuse_line(faulty[1], lines, counts, layout$width)
-
-  lines[long] <- paste0(
-    replace_bytes(ending, "", lines[long]), strrep(layout$sep, empty - surplus[long])
-  )
-  short <- which(counts > 0 & counts < layout$width)
-  lines[short] <- paste0(lines[short], strrep(layout$sep, layout$width - counts[short]))
-  replace(lines, is_blank(lines, layout$sep) & !has_bytes("\"", lines), "")
+  columns <- tryCatch(error = complain, withCallingHandlers(warning = complain, data.table::fread(
+    file = path, sep = layout$sep, quote = layout$quote, dec = ".", skip = skip %||% 0,
+    header = is.null(skip), fill = TRUE, blank.lines.skip = TRUE, na.strings = NULL, tz = "UTC",
+    keepLeadingZeros = FALSE, logical01 = FALSE, integer64 = "character", encoding = "UTF-8",
+    showProgress = FALSE, data.table = FALSE, ...
+  )))
+  complaint %||% as.list(columns)
 }
 
-refuse_line <- function(line, lines, counts, width) {
-  text <- replace_bytes(quoted_line_break, " ", lines[line])
-  shown <- strtrim(iconv(text, "UTF-8", "UTF-8", "?"), 60)
-  abort(
-    "Line ", line, " has ", counted(counts[line], "field"), ", where ", width, " are expected: ",
-    quoted(shown), ". ",
-    if (counts[line] > width) "Quote any field that holds the separator" else "Complete it",
-    ", or remove the line."
-  )
+check_split <- function(columns) {
+  if (is.list(columns)) columns else abort("Its rows are malformed. ", columns)
 }
 
-clean_columns <- function(columns, layout, select) {
-  text <- which(vapply(columns, is.character, NA))
-  distinct <- distinct_values(columns[text])
-  blank <- vapply(columns, function(column) !is.character(column) && anyNA(unclass(column)), NA)
-  for (at in seq_along(text)) {
-    values <- distinct[[at]]$values
-    faulty <- distinct[[at]]$rows[which_invalid(values)]
-    if (length(faulty) > 0) refuse_encoding(paste("Row", faulty[1], "of column", select[text[at]]))
-    clean <- clean_cells(values, unquoted = layout$quote != "")
-    if (!identical(clean, values)) columns[[text[at]]] <- clean[distinct[[at]]$codes]
-    blank[text[at]] <- any(clean == "")
+# Whether the columns show no trace of a short or long line, a comment or an open quote.
+fits_table <- function(columns, sep, width, needed) {
+  if (!is.list(columns) || is.null(last <- columns[[paste0("V", needed)]])) {
+    return(FALSE)
   }
-  if (!all(blank)) {
-    return(columns)
+  surplus <- columns[as.integer(substring(names(columns), 2)) > width]
+  # Only among spaces can a comment pass for a row.
+  first <- if (sep == " " && is.character(columns[[1]])) unique(columns[[1]])
+  ends <- vapply(columns, function(column) as.character(column[length(column)])[1], "")
+  !has_empty_cell(last) && all(is.na(unlist(surplus))) && !any(has_bytes("^\"", ends)) &&
+    !any(has_bytes("^[#%]+$", first))
+}
+
+has_empty_cell <- function(column) {
+  if (!is.character(column)) {
+    return(anyNA(unclass(column)))
   }
-  lapply(columns, `[`, !Reduce(`&`, lapply(columns, is_empty_cell)))
+  anyNA(column) || !all(nzchar(column))
 }
 
-is_empty_cell <- function(column) {
-  if (is.character(column)) column == "" else is.na(column)
+# R and fread() count the lines of such a file differently.
+has_lone_returns <- function(path) {
+  length(grepRaw("\r[^\n]", readBin(path, "raw", 2^12))) > 0
 }
 
-# Stacks tables that have the same columns.
-stack_tables <- function(tables) {
-  columns <- lapply(seq_along(tables[[1]]), function(at) stack_column(lapply(tables, `[[`, at)))
-  list2DF(stats::setNames(columns, names(tables[[1]])))
+has_padded_numbers <- function(path, sep) {
+  run_core(cpp_has_padded_numbers, enc2native(path.expand(path)), sep, task = "Reading")
 }
 
-# Where the types of the parts differ, text holds them all.
-stack_column <- function(parts) {
-  filled <- parts[lengths(parts) > 0]
-  if (length(filled) <= 1) {
-    return(c(filled, parts)[[1]])
+# A temporary file of these rows, under a header that tells fread() their greatest width.
+write_rows <- function(rows, layout, width) {
+  path <- tempfile()
+  if (layout$sep == " ") rows <- replace_unquoted("\t", " ", rows, layout)
+  header <- paste0("V", seq_len(max(width, 2)), collapse = layout$sep)
+  writeLines(c(header, rows), path, useBytes = TRUE)
+  path
+}
+
+# A matrix of the cells of a few rows, which may differ in length.
+split_lines <- function(rows, layout) {
+  counts <- count_fields(rows, layout)
+  path <- write_rows(rows[counts > 0], layout, max(counts, 0))
+  on.exit(unlink(path))
+  columns <- check_split(split_file(path, layout, NULL, colClasses = "character"))
+  cells <- matrix("", length(rows), length(columns))
+  cells[counts > 0, ] <- clean_cells(unlist(columns, use.names = FALSE), NULL, layout)
+  cells
+}
+
+# Text without padding or quoting. Other bytes than UTF-8 are refused if a `column` is given.
+clean_cells <- function(cells, column, layout) {
+  if (!is.character(cells) || length(unusual <- cpp_unusual_text(cells)) == 0) {
+    return(cells)
   }
-  alike <- all(vapply(filled, is.numeric, NA)) || length(unique(lapply(filled, class))) == 1
-  if (!alike) filled <- lapply(filled, map_distinct, as_label)
-  `attributes<-`(unlist(filled, use.names = FALSE), attributes(filled[[1]]))
+  faulty <- if (!is.null(column)) unusual[!validUTF8(cells[unusual])]
+  if (length(faulty) > 0) refuse_encoding(paste("Row", faulty[1], "of column", column))
+  replace(cells, unusual, map_distinct(cells[unusual], function(text) {
+    text <- trim_text(replace_bytes("\r\n", "\n", replace(text, is.na(text), "")))
+    # fread() leaves the quotes inside a field doubled, and those around it if it ignores quotes.
+    wrapped <- layout$quote == "" & layout$guessed & has_bytes("^\"([^\"]|\"\")*+\"$", text)
+    doubled <- wrapped | (layout$quote != "" & has_bytes("^([^\"]|\"\")*+$", text))
+    text[wrapped] <- replace_bytes("^\"|\"$", "", text[wrapped])
+    trim_text(replace(text, doubled, replace_bytes("\"\"", "\"", text[doubled])))
+  }))
 }

@@ -4,12 +4,15 @@
 \alias{graph_objects}
 \alias{as_multiplex.igraph}
 \alias{as_multiplex.network}
+\alias{as_multiplex.networkDynamic}
 \alias{as_igraph}
 \title{Convert graphs of other packages}
 \usage{
 \method{as_multiplex}{igraph}(x, ..., bipartite = NULL)
 
 \method{as_multiplex}{network}(x, ..., bipartite = NULL)
+
+\method{as_multiplex}{networkDynamic}(x, ..., by = NULL, bipartite = NULL)
 
 as_igraph(x, layer = NULL, time = NULL)
 }
@@ -21,6 +24,8 @@ as_igraph(x, layer = NULL, time = NULL)
 
 \item{bipartite}{\code{FALSE} keeps the two modes of a two-mode graph in one set of nodes.}
 
+\item{by}{The width of the periods, one number.}
+
 \item{layer, time}{One label each. Either may be left out if the network has only one. A date
 names the period that it falls in.}
 }
@@ -31,9 +36,16 @@ node, its node data, and the edge attribute \code{weight}.
 \description{
 \code{\link[=as_multiplex]{as_multiplex()}} takes igraph, tidygraph and network objects. Their edge attributes are read like
 the columns of a table, so they may give the layer, time and weight. Vertex attributes become
-node data. A two-mode graph (for igraph, one with a logical \code{type} that every edge crosses)
-becomes a bipartite network from the first mode to the second, unless a directed edge runs the
-other way. \code{as_igraph()} turns one slice of a network back into a graph.
+node data. igraph's vertices are labelled by their \code{name}, or else by their \code{id}, as in GraphML.
+A two-mode graph (for igraph, one with a logical or 0/1 \code{type} that every edge crosses) becomes a
+bipartite network from the first mode to the second, unless a directed edge runs the other way.
+}
+\details{
+A networkDynamic object is read as a table of its edges' spells, within its observation period.
+\code{by} is its time increment unless you give one, or 1 if it has none and its times are whole
+numbers. The spells of vertices, and attributes that change, are not read.
+
+\code{as_igraph()} turns one slice of a network back into a graph.
 }
 \examples{
 \dontshow{if (requireNamespace("igraph", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -2,7 +2,7 @@
 % Please edit documentation in R/read-events.R
 \name{read_events}
 \alias{read_events}
-\title{Read events from text files}
+\title{Read events from files}
 \usage{
 read_events(
   files,
@@ -16,17 +16,18 @@ read_events(
 )
 }
 \arguments{
-\item{files}{Paths of files with the same columns, or of folders of \code{.csv}, \code{.tsv}, \code{.txt} or
-\code{.edges} files.}
+\item{files}{Paths of files with the same columns, or of folders of \code{.csv}, \code{.tsv}, \code{.txt},
+\code{.edges} or \code{.parquet} files.}
 
-\item{columns}{A character vector that names the columns of files with no header.}
+\item{columns}{A character vector that names the columns of text or sheets with no header.}
 
 \item{...}{Unused.}
 
-\item{sep}{The separator, one character. \code{NULL} finds it among tab, \verb{;}, \verb{,}, \code{|} and space.}
+\item{sep}{The separator, one character; \code{" "} is any run of spaces and tabs. \code{NULL} finds it
+among tab, \verb{;}, \verb{,}, \code{|} and space.}
 
-\item{dec}{The decimal mark, \code{"."} or \code{","}. \code{NULL} finds it, and stops at a number such as
-\code{1.234} in a semicolon-separated file if nothing else in its column settles it.}
+\item{dec}{The decimal mark, \code{"."} or \code{","}. \code{NULL} finds it for each column, and stops at a
+number such as \code{1.234} in a semicolon-separated file if nothing else in its column settles it.}
 
 \item{quote}{\verb{"\\""}, or \code{""} if quotation marks are ordinary characters. \code{NULL} means \verb{"\\""},
 except in tab-separated files that split evenly without it.}
@@ -40,26 +41,45 @@ A data frame of the files' columns.
 }
 \description{
 Reads delimited text (CSV, TSV, muxViz's \code{.edges}, ...), plain or compressed with gzip, bzip2 or
-xz, or alone in a \code{.zip} archive; and multinet's \code{.mpx}.
+xz, or alone in a \code{.zip} archive; Excel, Parquet and \code{.rds} tables; Matrix Market; and multinet's
+\code{.mpx}. A damaged archive is an error.
 }
-\details{
-Labels stay as typed: \code{NA} is text, \code{007} keeps its zeros and a long id its digits. A column
-becomes numbers or dates only where that loses nothing (plain whole numbers, ISO dates, and
-decimals that are not labels); \code{\link[=as_multiplex]{as_multiplex()}} reads the rest from text.
+\section{Text}{
 
-A byte-order mark, any line ending, padding and empty rows make no difference, nor do comment
-lines (\verb{#}, \verb{\%}) above the table. A title above the header is skipped with a note. Any other
-line that does not fit is an error that names it.
+Labels stay as typed: \code{NA} is text, \code{007} keeps its zeros and a long id its digits. Each column
+is judged by itself, and becomes numbers or dates only where that loses nothing (plain whole
+numbers, ISO dates, and decimals that are not labels); \code{\link[=as_multiplex]{as_multiplex()}} reads the rest from text.
+
+A byte-order mark, any line ending, padding and empty rows make no difference. Nor do comments:
+lines that start with \verb{#} or \verb{\%} and stand above the table or cannot be a row of it. Where spaces
+separate the fields, a line that starts with \verb{#} and a space is always a comment. A title above
+the header, or a repeat of the header, is skipped with a note. Any other line that does not fit
+is an error that names it. So is a first row with a number or date in it, unless it also names
+the sender and the receiver: give \code{columns} then.
 
 For muxViz, give \code{columns = c("layer", "from", "to", "weight")}, or for its extended format
 \code{c("from", "layer", "to", "to_layer", "weight")} and keep the rows in which both layers agree.
-
-An \code{.mpx} file gives \code{from}, \code{to}, \code{layer} and its edge attributes, with each undirected edge
-once. The table remembers the actors' attributes and whether the layers are directed, for
-\code{\link[=as_multiplex]{as_multiplex()}}. If only some are, the edges of the others are listed in both directions. An
-attribute written \code{NA} is missing. \code{events[rows, ]} keeps what the table remembers; after
-\code{\link[=subset]{subset()}} or \code{\link[=transform]{transform()}}, give \code{directed} yourself.
+\code{\link[=as_multiplex]{as_multiplex()}} refuses the others.
 }
+
+\section{Other formats}{
+
+The first sheet of an \code{.xlsx} or \code{.xls} file is read like text, and needs the package readxl. A
+\code{.parquet} file needs nanoparquet, and an \code{.rds} file must hold a data frame; their columns come
+as they were saved.
+
+A Matrix Market file in coordinate format gives \code{from}, \code{to} and any \code{weight}. It is undirected
+if it says \code{symmetric}, and bipartite if it is not square.
+
+An \code{.mpx} file gives \code{from}, \code{to}, \code{layer} and its edge attributes. As in multinet, a repeated
+edge counts once, with its last values. If only some layers are directed, the edges of the others
+are listed in both directions. An attribute written \code{NA} is missing.
+
+The tables of these two formats remember their direction and the actors' attributes, for
+\code{\link[=as_multiplex]{as_multiplex()}}. \code{events[rows, ]} keeps what the table remembers; after \code{\link[=subset]{subset()}} or
+\code{\link[=transform]{transform()}}, give \code{directed} yourself.
+}
+
 \examples{
 events <- read_events(system.file("extdata", "events.csv", package = "duase"))
 head(events)

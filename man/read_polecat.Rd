@@ -7,8 +7,8 @@
 read_polecat(files, ..., date_order = NULL, encoding = "UTF-8")
 }
 \arguments{
-\item{files}{Paths of files, plain or compressed, or of folders of \code{.txt}, \code{.tsv}, \code{.tab} or
-\code{.csv} files.}
+\item{files}{Paths of files, plain or compressed, or of folders or \code{.zip} archives of \code{.txt},
+\code{.tsv}, \code{.tab} or \code{.csv} files. Dataverse's \code{MANIFEST.TXT} is passed over.}
 
 \item{...}{Unused.}
 
@@ -28,8 +28,8 @@ country-to-country events. Only seven columns are read, and one file at a time.
 \details{
 A row may name several actor and recipient countries, separated by \verb{;}. Each pair of an actor's
 and a recipient's country is an event, repeats included, unless either is \code{None} or both are the
-same. Of the rows that share an \verb{Event ID}, in one file or in several, the first is used. A note
-says how many rows gave no event.
+same. Of the rows that share an \verb{Event ID}, in one file or in several, the first is used. A row
+whose date is \code{None} is dropped. A note says how many rows gave no event, and why.
 }
 \examples{
 # Two made-up rows.

@@ -580,15 +580,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_has_leading_zeros
-bool cpp_has_leading_zeros(const std::string& path, char separator, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_has_leading_zeros(SEXP pathSEXP, SEXP separatorSEXP, SEXP runnerSEXP) {
+// cpp_has_padded_numbers
+bool cpp_has_padded_numbers(const std::string& path, char separator, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_has_padded_numbers(SEXP pathSEXP, SEXP separatorSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
     Rcpp::traits::input_parameter< char >::type separator(separatorSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_has_leading_zeros(path, separator, runner));
+    rcpp_result_gen = Rcpp::wrap(cpp_has_padded_numbers(path, separator, runner));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -599,27 +599,6 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_unusual_text(text));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_caseless_hashes
-Rcpp::IntegerVector cpp_caseless_hashes(const Rcpp::CharacterVector& text);
-RcppExport SEXP _duase_cpp_caseless_hashes(SEXP textSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_caseless_hashes(text));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_values_at
-SEXP cpp_values_at(SEXP values, const Rcpp::List& parts);
-RcppExport SEXP _duase_cpp_values_at(SEXP valuesSEXP, SEXP partsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_values_at(values, parts));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -670,10 +649,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_position_array", (DL_FUNC) &_duase_cpp_position_array, 5},
     {"_duase_cpp_sample_dot_product", (DL_FUNC) &_duase_cpp_sample_dot_product, 4},
     {"_duase_cpp_sample_blocks", (DL_FUNC) &_duase_cpp_sample_blocks, 6},
-    {"_duase_cpp_has_leading_zeros", (DL_FUNC) &_duase_cpp_has_leading_zeros, 3},
+    {"_duase_cpp_has_padded_numbers", (DL_FUNC) &_duase_cpp_has_padded_numbers, 3},
     {"_duase_cpp_unusual_text", (DL_FUNC) &_duase_cpp_unusual_text, 1},
-    {"_duase_cpp_caseless_hashes", (DL_FUNC) &_duase_cpp_caseless_hashes, 1},
-    {"_duase_cpp_values_at", (DL_FUNC) &_duase_cpp_values_at, 2},
     {NULL, NULL, 0}
 };
 

@@ -1,5 +1,5 @@
 #include "convert.h"
-#include "text/leading_zeros.h"
+#include "text/padded_numbers.h"
 #include "text/plain_text.h"
 
 namespace {
@@ -10,37 +10,12 @@ std::string_view bytes_of(SEXP string) {
   return {CHAR(string), static_cast<std::size_t>(Rf_xlength(string))};
 }
 
-template <int kType>
-SEXP values_at(const Rcpp::Vector<kType>& values, const Rcpp::List& parts) {
-  R_xlen_t count = 0;
-  for (SEXP part : parts) {
-    if (TYPEOF(part) != INTSXP) return R_NilValue;
-    count += Rf_xlength(part);
-  }
-  Rcpp::Vector<kType> found(Rcpp::no_init(count));
-  const R_xlen_t known = values.size();
-  [[maybe_unused]] const SEXP* const strings = kType == STRSXP ? STRING_PTR_RO(values) : nullptr;
-  R_xlen_t row = 0;
-  for (SEXP part : parts) {
-    for (const int id : Rcpp::IntegerVector(part)) {
-      if (id < 0 || id >= known) return R_NilValue;
-      if constexpr (kType == STRSXP) {
-        SET_STRING_ELT(found, row++, strings[id]);
-      } else {
-        found[row++] = values[id];
-      }
-    }
-  }
-  Rf_copyMostAttrib(values, found);
-  return found;
-}
-
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-bool cpp_has_leading_zeros(const std::string& path, char separator, const Rcpp::List& runner) {
+bool cpp_has_padded_numbers(const std::string& path, char separator, const Rcpp::List& runner) {
   duase::Executor executor = duase::make_executor(runner);
-  return duase::has_leading_zeros(path, separator, executor);
+  return duase::has_padded_numbers(path, separator, executor);
 }
 
 // The positions of the strings that are missing or not plain. Only these need R's slow patterns.
@@ -56,23 +31,4 @@ std::vector<double> cpp_unusual_text(const Rcpp::CharacterVector& text) {
     }
   }
   return positions;
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector cpp_caseless_hashes(const Rcpp::CharacterVector& text) {
-  Rcpp::IntegerVector hashes(Rcpp::no_init(text.size()));
-  const SEXP* const strings = STRING_PTR_RO(text);
-  std::transform(strings, strings + text.size(), hashes.begin(), [](SEXP string) {
-    const std::uint64_t hash = duase::caseless_hash(bytes_of(string));
-    return static_cast<int>((hash ^ (hash >> 32U)) & 0x7FFFFFFFU);
-  });
-  return hashes;
-}
-
-// values[unlist(parts) + 1] without the copies, for text or doubles. NULL for other `values`, and
-// unless the parts hold integers that all name one.
-// [[Rcpp::export(rng = false)]]
-SEXP cpp_values_at(SEXP values, const Rcpp::List& parts) {
-  if (TYPEOF(values) == STRSXP) return values_at<STRSXP>(values, parts);
-  return TYPEOF(values) == REALSXP ? values_at<REALSXP>(values, parts) : R_NilValue;
 }

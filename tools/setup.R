@@ -34,9 +34,11 @@ install_from_debian <- function(packages) {
     nzchar(Sys.which("apt-get"))
   if (usable && length(packages) > 0) {
     system2("apt-get", c("update", "-qq"))
+    # One name that Debian lacks would stop them all.
+    known <- system2("apt-cache", c("pkgnames", "r-cran-"), stdout = TRUE)
+    built <- intersect(paste0("r-cran-", tolower(packages)), known)
     system2(
-      "apt-get",
-      c("install", "-qq", "--no-install-recommends", paste0("r-cran-", tolower(packages))),
+      "apt-get", c("install", "-qq", "--no-install-recommends", built),
       stdout = FALSE, env = "DEBIAN_FRONTEND=noninteractive"
     )
   }

@@ -38,3 +38,19 @@ small_network <- function(...) {
     time = c("2022-12", "2022-12", "2023-01", "2023-02", "2023-04")
   ), by = "month", ...)
 }
+
+packers <- list(gz = gzfile, bz2 = bzfile, xz = xzfile, zip = NULL)
+
+# As local_text(), in an archive of one of the `packers`' kinds, or else plain.
+local_packed <- function(lines, kind, frame = parent.frame()) {
+  plain <- local_text(lines, frame = frame)
+  path <- withr::local_tempfile(fileext = paste0(".", kind), .local_envir = frame)
+  if (kind == "zip") {
+    zip::zipr(path, plain)
+  } else {
+    connection <- (packers[[kind]] %||% file)(path, "wb")
+    writeBin(readBin(plain, "raw", file.size(plain)), connection)
+    close(connection)
+  }
+  path
+}

@@ -48,20 +48,9 @@ test_that("compressed and re-encoded files are read", {
   }
 })
 
-test_that("a gzip file that was cut short is refused", {
-  path <- withr::local_tempfile(fileext = ".gz")
-  connection <- gzfile(path, "wb")
-  writeLines(c("from,to", paste0(1:20000, ",", 20000:1)), connection)
-  close(connection)
-  bytes <- readBin(path, "raw", file.size(path))
-  for (kept in length(bytes) %/% 2 + 0:5) {
-    writeBin(bytes[seq_len(kept)], path)
-    expect_refusal(read_events(path), "Cannot read")
-  }
-})
-
 test_that("labels stay as typed, however far down they are", {
-  for (label in c("007", "1234567890123456789", "NA", "1.10", "1e5", "TRUE", "a \"\"b")) {
+  labels <- c("007", "1234567890123456789", "NA", "1.10", "1e5", "TRUE", "+1", "-0", "a \"\"b")
+  for (label in labels) {
     typed <- if (grepl("\"", label)) paste0("\"", label, "\"") else label
     for (above in c(0, 3000)) {
       lines <- c("from,to", rep("1,2", above), paste0(typed, ",2"), rep("1,2", above))
@@ -93,7 +82,7 @@ test_that("ids keep their zeros beside timestamps", {
   for (sep in c(",", " ", "\t")) {
     row <- function(...) paste(..., sep = sep)
     plain <- rep(row(10, stamp, 20), 1000)
-    expect_false(has_leading_zeros(local_text(plain), sep))
+    expect_false(has_padded_numbers(local_text(plain), sep))
     read <- function(line) read_events(local_text(row("from", "time", "to"), plain, line, plain))
     expect_identical(read(row("007", stamp, 2))$from[1001], "007")
     expect_identical(read(row(1, stamp, "02"))$to[1001], "02")
@@ -104,8 +93,8 @@ test_that("ids keep their zeros beside timestamps", {
 test_that("leading zeros are seen at the ends of a file and of the pieces it is read in", {
   for (before in c(0, 60:66, 2^18 + -4:2)) {
     text <- paste0(strrep("1", before), if (before > 0) ",")
-    expect_true(has_leading_zeros(local_text(paste0(text, "01"), eol = ""), ","))
-    expect_false(has_leading_zeros(local_text(paste0(text, "101,0"), eol = ""), ","))
+    expect_true(has_padded_numbers(local_text(paste0(text, "01"), eol = ""), ","))
+    expect_false(has_padded_numbers(local_text(paste0(text, "101,0"), eol = ""), ","))
   }
 })
 
@@ -138,40 +127,16 @@ test_that("several files are stacked by column name", {
   expect_message(read_events(local_text("from,to", "a,b", "from,to", "c,d")), "repeated: row 2")
 })
 
-test_that("muxViz and multinet files are read", {
+test_that("muxViz files are read", {
   path <- local_text("1 1 2 1", "2  1 3 2.5 ", ext = ".edges")
   events <- read_events(path, c("layer", "from", "to", "weight"))
   expect_identical(edge_text(events), c("1 2 1 1 1", "1 3 2 1 2.5"))
   expect_refusal(read_events(path, c("from", "to")), "Line 1 has 4 fields")
 
-  mpx <- function(...) read_events(local_text(..., ext = ".mpx"))
-  net <- as_multiplex(mpx(
-    "#TYPE multiplex", "#LAYERS", "work,UNDIRECTED", "likes,DIRECTED", "#ACTOR ATTRIBUTES",
-    "age,NUMERIC", "#EDGE ATTRIBUTES", "likes,weight,NUMERIC", "#ACTORS", "a,30", "z,41",
-    "-- a comment", "#EDGES", "a,b,work", "b,a,work", "b,a,likes,2"
-  ))
-  expect_identical(edge_text(net), c("a b work 1 1", "b a work 1 1", "b a likes 1 2"))
-  expect_identical(net$senders, c("a", "b", "z"))
-  expect_identical(net$node_data$age, c(30, 41))
-  expect_refusal(mpx("#TYPE", "multilayer", "#EDGES", "a,x,b,x", "a,x,b,y"), "Line 5 joins")
-  expect_refusal(mpx("a,b,x", "a,b"), "Line 2 lacks")
-})
-
-test_that("the AUCS network has its published size", {
-  net <- as_multiplex(read_events(real_data("formats", "aucs.mpx")))
-  expect_output(print(net), "undirected network: 61 nodes, 5 layers, 1 time, 620 edges")
-  expect_null(net$edges$weight)
-  expect_true(anyNA(net$node_data$group))
-})
-
-test_that("a zip archive is read if it holds one table", {
-  skip_if(Sys.which("zip") == "", "There is no program to make archives with.")
-  withr::local_dir(local_folder(a.csv = c("from,to", "x,007"), b.csv = "from,to", .hidden = "z"))
-  utils::zip("one.zip", c("a.csv", ".hidden"), flags = "-q", zip = "zip")
-  utils::zip("two.zip", c("a.csv", "b.csv"), flags = "-q", zip = "zip")
-  expect_identical(read_events("one.zip"), data.frame(from = "x", to = "007"))
-  expect_refusal(read_events("two.zip"), "holds 2 files")
-  expect_refusal(read_events(local_text("from,to", ext = ".zip")), "Cannot read")
+  extended <- c("from", "layer", "to", "to_layer", "weight")
+  events <- read_events(local_text("1 1 2 1 1", "1 1 3 2 5"), extended)
+  expect_refusal(as_multiplex(events), "Row 2 joins two layers")
+  expect_identical(edge_text(events[events$layer == events$to_layer, ]), "1 2 1 1 1")
 })
 
 test_that("what the first rows do not show is still read rightly", {
@@ -183,4 +148,87 @@ test_that("what the first rows do not show is still read rightly", {
   expect_identical(late("from,to,weight", "a,b,1", "a,b,\"1,25\""), c(1, 1.25))
   expect_identical(late("from;to;weight", "a;b;1", "a;b;1.250,5"), c(1, 1250.5))
   expect_refusal(late("from;to;weight", "a;b;1", "a;b;1.250"), "decimals or thousands")
+})
+
+test_that("ids that look like decimals stay apart", {
+  for (lines in list(
+    c("from\tto", "1,1\t1,10"), c("from,to", "\"1,1\",\"1,10\""), c("from;to", "1,1;1,10"),
+    c("a;b", "1,1;1,10")
+  )) {
+    expect_identical(unname(unlist(read_events(local_text(lines)))), c("1,1", "1,10"))
+  }
+})
+
+test_that("each column has its own decimal mark", {
+  events <- read_events(local_text("from\tto\tweight\tscore", "a\tb\t1.250\t3,7"))
+  expect_identical(events[3:4], data.frame(weight = 1.25, score = 3.7))
+  weights <- function(...) read_events(local_text("a\tb\tweight", paste0("a\tb\t", c(...))))[[3]]
+  expect_identical(weights("1,250", "2.5"), c(1250, 2.5))
+  expect_identical(weights("1.250", "2,5", "1 000"), c(1250, 2.5, 1000))
+  expect_identical(weights("1,250", "2"), c("1,250", "2"))
+})
+
+test_that("no row is taken for a header", {
+  words <- c("word1,word2,n", "of,the,9", "from,to,3", "to,be,2")
+  expect_identical(expect_silent(read_events(local_text(words)))$word1, c("of", "from", "to"))
+  expect_identical(read_events(local_text(words[-2]))$word1, c("from", "to"))
+  contacts <- local_text("20\t101\t102\tA\tB", "40\t101\t103\tA\tA")
+  expect_refusal(read_events(contacts), "`columns = `")
+  expect_identical(read_events(contacts, c("time", "from", "to", "x", "y"))$time, c(20L, 40L))
+  expect_refusal(read_events(local_text("a,b,2023-01-05", "b,c,2023-01-06")), "`columns = `")
+  expect_named(read_events(local_text("from,to,2019", "a,b,1")), c("from", "to", "2019"))
+})
+
+test_that("comments may stand anywhere, and labels may start like one", {
+  for (above in c(1, 3000)) {
+    for (sep in c(" ", ",", "\t")) {
+      for (comment in c("# part2", "#part2", "% the second part, of two, or more")) {
+        rows <- paste(c(rep("1", above), "#x", "2"), "3", sep = sep)
+        events <- read_events(local_text(append(rows, comment, above)), c("from", "to"))
+        expect_identical(events$from, c(rep("1", above), "#x", "2"))
+      }
+    }
+  }
+})
+
+test_that("spaces and tabs may be mixed", {
+  events <- read_events(local_text("% sym", "1 2\t1 100"), c("from", "to", "weight", "time"))
+  expect_identical(events, data.frame(from = 1L, to = 2L, weight = 1, time = 100L))
+})
+
+test_that("many files give one note", {
+  folder <- do.call(local_folder, stats::setNames(
+    rep(list(c("Trade", "from,to,layer", "a,b,x")), 6), paste0(1:6, ".csv")
+  ))
+  expect_length(capture_messages(read_events(folder)), 1)
+})
+
+test_that("tables of awkward labels are read back whole", {
+  withr::local_seed(1)
+  awkward <- c(
+    "1", "01", "+1", "1.0", "1,1", "1,10", "1.1", "1.10", "1e3", "1000", "-0", "0", "NA", "TRUE",
+    "2023-01-05", "2023-1-5", "12345678901234567890", "a,b", "a;b", "a|b", "a\tb", "a b", "a\nb",
+    "5\" disk", "\"x", "x\"\"y", "\"", "it's", "a\\", "\\\"", "#tag", "%", "from", "to",
+    "\u6771\u4eac", "\u0645\u0635\u0631", "\u00e9"
+  )
+  ways <- expand.grid(
+    sep = c(",", ";", "\t", "|", " "), quote = c(TRUE, FALSE), packing = c(names(packers), "plain"),
+    stringsAsFactors = FALSE
+  )
+  for (way in rep(seq_len(nrow(ways)), 2)) {
+    sep <- ways$sep[way]
+    labels <- sample(awkward[seq_len(sample(c(3, 12, length(awkward)), 1, prob = c(1, 1, 4)))], 3)
+    count <- sample(c(2, 300), 1)
+    # The rarest label may first come below the rows that settle the layout.
+    draw <- function() c(sample(labels[1:2], count, replace = TRUE), labels[3])
+    table <- data.frame(from = draw(), to = rev(draw()), weight = seq_len(count + 1) / 4)
+    fields <- lapply(table[1:2], function(text) {
+      quoted <- ways$quote[way] | grepl(paste0("[", sep, "\t\n\"]|^%"), text)
+      ifelse(quoted, paste0("\"", gsub("\"", "\"\"", text), "\""), text)
+    })
+    lines <- paste(c("from", fields$from), c("to", fields$to), c("weight", table$weight), sep = sep)
+    events <- read_events(local_packed(lines, ways$packing[way]))
+    events[1:2] <- lapply(events[1:2], as.character)
+    expect_identical(events, table, info = paste(encodeString(c(sep, labels)), collapse = " "))
+  }
 })

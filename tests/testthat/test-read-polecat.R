@@ -19,7 +19,7 @@ test_that("the known quirks of POLECAT's files change nothing", {
     polecat_lines, c(paste0(header, "\tVersion\tText"), rows), c(header, paste0(rows, "\t\t\t")),
     c(header, rows[1], paste0(rows[2], "\t\t")),
     c(sub("Event Intensity", "Intensity", header), rows),
-    c(tolower(chartr(" ", "_", header)), rows), c(header, rows[1], header, rows[2]),
+    c(tolower(chartr(" ", "_", header)), rows), sub("; ", "\u00a0;\u00a0", polecat_lines),
     c(header, rows[1], paste0(rows[2], "\xe9")), chartr("\t\"", ",'", polecat_lines)
   )
   for (lines in variants) expect_identical(read_polecat(local_text(lines)), polecat_table)
@@ -34,12 +34,30 @@ test_that("an event that arrives twice counts once", {
   expect_identical(events, polecat_table)
 })
 
+test_that("a Dataverse download is read, and rows without a date are counted", {
+  undated <- sub("e2\t2024-06-02", "e3\tNone", polecat_lines[3])
+  folder <- local_folder(
+    a.txt = c(polecat_lines[1], undated, polecat_lines[2]), b.txt = polecat_lines[c(1, 3, 1)],
+    MANIFEST.TXT = "a.txt (text/plain) 300 bytes."
+  )
+  archive <- withr::local_tempfile(fileext = ".zip")
+  zip::zip(archive, list.files(folder), root = folder)
+  for (path in c(folder, archive)) {
+    expect_message(events <- read_polecat(path), "Of 4 rows, 1 had no date and 1 repeated the head")
+    expect_identical(events, polecat_table)
+  }
+  expect_message(none <- read_polecat(local_text(polecat_lines[1], undated)), "1 had no date")
+  expect_identical(nrow(none), 0L)
+  late <- local_text(polecat_lines[1], undated, sub("Fiji", "950", polecat_lines[3]))
+  expect_refusal(read_polecat(late), "line up")
+})
+
 test_that("broken files are refused", {
   read <- function(...) read_polecat(local_text(...))
   expect_refusal(read(polecat_lines, "e3\t2024-06-02\tAID"), "Line 4 has 3 fields")
   expect_refusal(read(sub("Actor Country", "Actor", polecat_lines)), "\"Actor Country\"")
   expect_refusal(read(sub("Fiji", "950", polecat_lines)), "Row 2 .*line up")
-  expect_refusal(read(sub("2024-06-02", "None", polecat_lines)), "Row 2 .*Event Date")
+  expect_refusal(read(sub("2024-06-02", "soon", polecat_lines)), "Row 2 .*Event Date")
   expect_refusal(read(sub("-3.00", "high", polecat_lines)), "Row 2 .*Intensity")
 })
 

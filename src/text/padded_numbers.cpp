@@ -1,4 +1,4 @@
-#include "text/leading_zeros.h"
+#include "text/padded_numbers.h"
 
 #include <atomic>
 #include <fstream>
@@ -10,9 +10,9 @@ namespace duase {
 namespace {
 
 constexpr std::size_t kPiece = std::size_t{1} << 18;
-// A zero is judged by two bytes before it and one after.
+// A field's first byte is judged by two bytes before it and two after.
 constexpr std::size_t kBefore = 2;
-constexpr std::size_t kAfter = 1;
+constexpr std::size_t kAfter = 2;
 
 using Flag = unsigned char;
 
@@ -23,18 +23,21 @@ bool scan_piece(const char* text, char separator) {
   Flag found = 0;
   for (std::size_t at = 0; at < kPiece; ++at) {
     const char previous = text[at + 1];
-    const Flag starts_field =
-        Flag{previous == separator} | Flag{previous == '\n'} | Flag{previous == '\r'};
-    const Flag follows_digits = is_digit(previous) | is_digit(text[at]);
-    found |= Flag{text[at + 2] == '0'} & is_digit(text[at + 3]) &
-             (starts_field | Flag{follows_digits == 0});
+    const char* field = text + at + kBefore;
+    // Line breaks, padding, quotes and byte-order marks are all below '#' as signed bytes.
+    const Flag is_gap = Flag{static_cast<signed char>(previous) < '#'};
+    const Flag in_timestamp = Flag{previous == ' '} & is_digit(text[at]);
+    const Flag starts = Flag{previous == separator} | (is_gap & (in_timestamp ^ 1U));
+    const Flag padded = (Flag{field[0] == '0'} | Flag{field[0] == '+'}) & is_digit(field[1]);
+    const Flag minus_zero = Flag{field[0] == '-'} & Flag{field[1] == '0'} & Flag{field[2] != '.'};
+    found |= starts & (padded | minus_zero);
   }
   return found != 0;
 }
 
 }  // namespace
 
-bool has_leading_zeros(const std::string& path, char separator, Executor& executor) {
+bool has_padded_numbers(const std::string& path, char separator, Executor& executor) {
   const std::streamoff size = std::ifstream(path, std::ios::binary | std::ios::ate).tellg();
   if (size < 0) throw Error("It cannot be opened.");
   std::atomic<bool> found{false};
