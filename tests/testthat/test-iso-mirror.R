@@ -112,3 +112,10 @@ test_that("paths are shortest when a jump joins each point to half of the others
   for (via in 1:150) paths <- pmin(paths, outer(paths[, via], paths[via, ], "+"))
   expect_equal(found$lengths, paths, tolerance = 1e-12)
 })
+
+test_that("landmarks straighten a long, bent series, and place its gaps", {
+  # Points on an arc, of which the mirror is the length along it.
+  along <- sqrt(seq(0.1, 9, length.out = 2100))
+  distances <- structure(stats::dist(cbind(cos(along), sin(along))), gaps = seq_along(along) == 50)
+  expect_equal(unname(iso_mirror(distances)$curve), along - mean(along[-50]), tolerance = 1e-5)
+})

@@ -71,3 +71,15 @@ test_that("many categories differ in shape too, and the pooled ones are grey", {
   points <- drawn(fit, colour = rep(letters[1:20], 6), at = 1)[[1]]
   expect_equal(sum(points$colour == "grey70"), 13 * 6)
 })
+
+test_that("regions are named only if some are drawn, and lie under the paths", {
+  fit <- two_group_fit(times = 30)
+  figure <- suppressMessages(autoplot(fit, nodes = 1:2, ellipses = TRUE))
+  expect_match(figure$labels$caption, "95% confidence regions")
+  expect_length(unique(figure$layers[[1]]$data$ellipse), 12)
+  # One edge has each dimension to itself, so no covariance is known.
+  unknown <- duase(list(diag(3:1), diag(3:1)), d = 2)
+  for (nodes in list(NULL, 1:2)) {
+    expect_null(suppressMessages(autoplot(unknown, nodes = nodes, ellipses = TRUE))$labels$caption)
+  }
+})

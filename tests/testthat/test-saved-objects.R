@@ -34,6 +34,30 @@ test_that("a fit saved in format 1 opens whole", {
   expect_output(print(fit$selection), "Dimension")
 })
 
+test_that("every kind of fit saved in format 1 gives the answers that it gave then", {
+  for (saved in readRDS(test_path("fixtures", "analyses-1.rds"))) {
+    x <- saved$fit
+    expect_identical(x$format_version, 1L)
+    answers <- Filter(Negate(is.null), saved$answers)
+    expect_equal(suppressMessages(lapply(saved_calls[names(answers)], eval, environment())), answers)
+    expect_identical(positions(x), saved$answers[[slice_side(x, "time")]])
+    expect_identical(check_fit(x)$network$format_version, network_format_version)
+    expect_drawable(x)
+  }
+})
+
+test_that("every function that takes a fit opens one saved in format 1", {
+  old <- readRDS(test_path("fixtures", "analyses-1.rds"))$directed$fit
+  calls <- alist(
+    tidy(change_points(x)), cluster_nodes(x, 2)$labels, cluster_nodes(x, 2, over = "time")$labels,
+    unfold(simulate(x)[[1]]), tidy(movers(x, "2021-04", side = "sender")), capture.output(print(x))
+  )
+  for (call in calls) {
+    answer <- function(x) withr::with_seed(1, suppressMessages(eval(call)))
+    expect_identical(answer(old), answer(check_fit(old)))
+  }
+})
+
 test_that("objects in a later format are refused by name", {
   fit <- duase(saved_events, 2)
   network <- fit$network

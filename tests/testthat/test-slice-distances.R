@@ -63,18 +63,19 @@ test_that("normalising compares pattern and not volume, and leaves an empty slic
 })
 
 test_that("debiasing removes the floor between alike times and keeps a real distance", {
-  set.seed(4)
-  fit <- duase(shifted_series(c(0, 0, 0.1), n = 400), d = 2)
   blocks <- array(c(0.3, 0.1, 0.1, 0.3), c(2, 2, 2, 3))
   blocks[1, 1, , 3] <- 0.4
   truth <- duase(noise_free(blocks), d = 2)
-  for (norm in c("spectral", "frobenius", "trace")) {
-    debiased <- slice_distances(fit, norm = norm, debias = TRUE)^2
-    expect_lt(debiased[1], 0.2 * slice_distances(fit, norm = norm)[1]^2)
-    expect_equal(debiased[2] / slice_distances(truth, norm = norm)[2]^2, 1, tolerance = 0.1)
+  for (seed in 1:10) {
+    fit <- duase(withr::with_seed(seed, shifted_series(c(0, 0, 0.1), n = 400)), d = 2)
+    for (norm in c("spectral", "frobenius", "trace")) {
+      debiased <- slice_distances(fit, norm = norm, debias = TRUE)^2
+      expect_lt(debiased[1], 0.2 * slice_distances(fit, norm = norm)[1]^2)
+      expect_equal(debiased[2] / slice_distances(truth, norm = norm)[2]^2, 1, tolerance = 0.1)
+    }
+    scaled <- function(debias) slice_distances(fit, "layer", "frobenius", TRUE, debias)[1]^2
+    expect_lt(scaled(TRUE), 0.2 * scaled(FALSE))
   }
-  scaled <- function(debias) slice_distances(fit, "layer", "frobenius", TRUE, debias)[1]^2
-  expect_lt(scaled(TRUE), 0.2 * scaled(FALSE))
   expect_refusal(slice_distances(fit, norm = "two_to_infinity", debias = TRUE), "needs the")
 })
 
@@ -109,6 +110,11 @@ test_that("one slice has no pairs, and bad input is refused", {
   for (norm in c("spectral", "frobenius", "two_to_infinity")) {
     expect_refusal(slice_distances(fit, norm = norm), "finite")
   }
+})
+
+test_that("the nearest and farthest pairs of a long series are named", {
+  fit <- fit_with_positions(array(c(5, 20, 1, 9, 14, 25, 30, 34, 40, 40.5), c(1, 1, 10)))
+  expect_output(print(slice_distances(fit)), "Nearest:  9 and 10, 0.5\nFarthest: 3 and 10, 39.5")
 })
 
 test_that("the heat map of a long series averages runs of slices", {

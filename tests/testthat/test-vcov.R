@@ -40,16 +40,32 @@ test_that("the mean covariance is the mean over all nodes", {
   }
 })
 
-test_that("an indefinite model-based covariance gives way to the robust one", {
+test_that("a few positions have the covariances that they have among all", {
   withr::local_seed(3)
-  fit <- duase(design_a(60), d = 5)
-  model <- lapply(1:60, dense_covariance, fit = fit, over = "time", slice = 1, type = "bernoulli")
-  indefinite <- which(vapply(model, function(x) min(eigen(x)$values) < 0, logical(1)))
-  expect_gt(length(indefinite), 0)
-  expect_equal(
-    vcov(fit, nodes = indefinite, at = 1, type = "bernoulli", widen = FALSE),
-    vcov(fit, nodes = indefinite, at = 1, widen = FALSE)
-  )
+  fit <- duase(design_a(60), d = 6)
+  for (type in c("robust", "bernoulli", "poisson")) {
+    for (widen in c(TRUE, FALSE)) {
+      covariances <- function(...) suppressMessages(vcov(fit, type = type, widen = widen, ...))
+      expect_equal(covariances(nodes = 9:8, at = 2), covariances()[, , 9:8, 2, drop = FALSE])
+    }
+  }
+})
+
+test_that("the model's covariance stands unless it is indefinite, and then the robust one does", {
+  indefinite <- unlist(lapply(1:5, function(seed) {
+    fit <- duase(withr::with_seed(seed, design_a(40)), d = 5)
+    dense <- function(type) {
+      lapply(1:40, dense_covariance, fit = fit, over = "time", slice = 1, type = type)
+    }
+    model <- dense("bernoulli")
+    indefinite <- vapply(model, function(x) min(eigen(x)$values) < 0, logical(1))
+    expect_equal(
+      c(vcov(fit, at = 1, type = "bernoulli", widen = FALSE)),
+      unlist(ifelse(indefinite, dense("robust"), model))
+    )
+    indefinite
+  }))
+  expect_setequal(indefinite, c(TRUE, FALSE))
 })
 
 test_that("design A's ellipses cover 92 to 97% at n = 2000, for overdispersed counts too", {
@@ -75,15 +91,18 @@ test_that("with very uneven degrees, every band of degrees is covered", {
   expect_lt(min(tapply(covered(fit, network, widen = FALSE), band, mean)), 0.5)
 })
 
-test_that("a dimension of noise is NA, a weak one is wider, and one message says so", {
-  withr::local_seed(6)
-  network <- design_a(1000)
-  fit <- duase(network, d = 5)
-  messages <- capture_messages(covariances <- vcov(fit, nodes = 1:3))
-  expect_length(messages, 1)
-  expect_match(messages, "NA in dimension 5: too close to the noise.*smaller `d`.*Widened for 9")
-  expect_equal(is.na(covariances[, , 1, 1]), outer(1:5 == 5, 1:5 == 5, "|"))
-  expect_gt(mean(covered(fit, network)), 0.9)
+test_that("a dimension of noise is NA, the others are covered, and one message says so", {
+  for (seed in 1:5) {
+    network <- withr::with_seed(seed, design_a(400))
+    fit <- duase(network, d = 6)
+    messages <- capture_messages(covariances <- vcov(fit, nodes = 1:3))
+    expect_length(messages, 1)
+    expect_match(messages, "6: too close to the noise.*smaller `d`.*Widened for")
+    missing <- is.na(diag(covariances[, , 1, 1]))
+    expect_equal(missing[c(1:3, 6)], c(FALSE, FALSE, FALSE, TRUE))
+    expect_equal(is.na(covariances[, , 1, 1]), outer(missing, missing, "|"))
+    expect_gt(mean(covered(fit, network)), 0.9)
+  }
 })
 
 test_that("the empty diagonal of a network without loops is allowed for", {
@@ -97,29 +116,40 @@ test_that("the empty diagonal of a network without loops is allowed for", {
 })
 
 test_that("the `d` that the message offers against a hub is the largest without a star", {
-  withr::local_seed(11)
   blocks <- array(0.1 + diag(3), c(3, 3, 2, 2))
   degrees <- c(9, rep(1, 149))
-  network <- sample_dmpsbm(150, blocks, rep(1:3, 50), degrees = degrees, family = "poisson")
-  note <- function(d) paste(capture_messages(vcov(duase(network, d))), collapse = "")
-  offered <- as.numeric(sub(".*`d = ([0-9]+)`.*", "\\1", note(6)))
-  expect_no_match(note(offered), "no loops")
-  expect_match(note(offered + 1), "no loops")
+  for (seed in 1:10) {
+    withr::local_seed(seed)
+    network <- sample_dmpsbm(150, blocks, rep(1:3, 50), degrees = degrees, family = "poisson")
+    note <- function(d) paste(capture_messages(vcov(duase(network, d), nodes = 2)), collapse = "")
+    offered <- as.numeric(sub(".*`d = ([0-9]+)`.*", "\\1", note(6)))
+    expect_no_match(note(offered), "no loops")
+    expect_match(note(offered + 1), "no loops")
+  }
 })
 
-test_that("a hub that its missing loops hide is NA, and the other hubs are covered", {
+test_that("with Pareto degrees, regions cover where they are given, and NA replaces a failure", {
   blocks <- array(0.1 + 0.9 * diag(3), c(3, 3, 2, 3)) / 500
-  for (seed in c(1, 2, 17, 22)) {
+  answered <- vapply(1:12, function(seed) {
     withr::local_seed(seed)
     degrees <- runif(1500)^(-2 / 3)
     network <- sample_dmpsbm(1500, blocks, degrees = degrees, family = "poisson")
     fit <- duase(network, d = 3)
-    expect_message(covariances <- vcov(fit), "NA for [0-9]+ of hubs")
-    expect_true(all(is.na(covariances[, , which.max(degrees), ])))
-    expect_gt(mean(apply(!is.na(covariances), 3, any)), 0.98)
-    hubs <- Matrix::colSums(unfold(network) != 0) >= 100
-    expect_gt(mean(covered(fit, network)[hubs], na.rm = TRUE), 0.9)
-  }
+    edges <- Matrix::colSums(unfold(network) != 0)
+    coverage <- covered(fit, network)
+    if (all(is.na(coverage))) {
+      expect_message(vcov(fit, nodes = 1), "NA in dimensions 1, 2, 3: the network has no loops")
+      expect_lt(mean(covered(fit, network, widen = FALSE)[edges >= 100]), 0.6)
+      return(FALSE)
+    }
+    expect_gt(mean(!is.na(coverage[edges > 0])), 0.98)
+    expect_gt(mean(coverage, na.rm = TRUE), 0.9)
+    expect_gt(mean(coverage[edges >= 100], na.rm = TRUE), 0.9)
+    expect_lt(mean(is.na(coverage[edges >= 100])), 0.6)
+    TRUE
+  }, TRUE)
+  # About half of these networks have a hub that leaves no dimension an estimate of the model's.
+  expect_gte(mean(answered), 1 / 3)
 })
 
 test_that("FinDKG's positions have covariances exactly where they have edges", {
