@@ -73,6 +73,10 @@ cpp_mean_covariances <- function(fit, over_layers, runner) {
     .Call(`_duase_cpp_mean_covariances`, fit, over_layers, runner)
 }
 
+cpp_persistence <- function(network, runner) {
+    .Call(`_duase_cpp_persistence`, network, runner)
+}
+
 cpp_decompose <- function(network, settings, count, keep, max_iterations, runner) {
     .Call(`_duase_cpp_decompose`, network, settings, count, keep, max_iterations, runner)
 }

@@ -64,23 +64,15 @@ check_dimensions <- function(d, network, settings, arg = deparse(substitute(d)))
   count
 }
 
-# Finds `count` singular values, and positions in `keep` dimensions. `keep` may be a function that
-# chooses them from the values and the residual norms. `left` and `right` are as in new_fit().
+# Finds `count` singular values, and positions in `keep` dimensions. `keep` may be a survey that
+# chooses them, as cpp_decompose() describes. `left` and `right` are as in new_fit().
 decompose_network <- function(network, settings, count, keep, max_iterations = 100000L) {
   if (settings$augment && network$bipartite) {
     abort("`augment = TRUE` needs a diagonal, which a bipartite network does not have.")
   }
-  # A function may keep nothing, so what it keeps is counted once it has chosen.
-  guarded <- function(d) {
-    check_embedding_memory(network, settings, count, d)
-    d
-  }
-  guarded(if (is.function(keep)) 0 else keep)
-  run_core(
-    cpp_decompose, network, settings, count,
-    if (is.function(keep)) function(...) guarded(keep(...)) else keep, max_iterations,
-    task = "Embedding"
-  )
+  # A survey may keep nothing, so what it keeps is counted once it has chosen.
+  check_embedding_memory(network, settings, count, if (is.list(keep)) 0 else keep)
+  run_core(cpp_decompose, network, settings, count, keep, max_iterations, task = "Embedding")
 }
 
 check_embedding_memory <- function(network, settings, count, kept) {
@@ -96,17 +88,21 @@ check_embedding_memory <- function(network, settings, count, kept) {
 
 # As decompose_network(), in the number of dimensions that the values suggest, or in none. The
 # result also has that `selection`.
-decompose_and_choose <- function(network, settings, max_d = 20, keep_positions = TRUE) {
+decompose_and_choose <- function(network, settings, max_d = 20, keep_positions = TRUE,
+                                 is_rough = TRUE) {
   size <- unfolded_size(network, settings$unfolding)
   count <- min(check_count(max_d) + 1, size)
   if (count > max_dimensions) abort("`max_d` must be below ", max_dimensions, ".")
   selection <- NULL
-  keep <- function(values, norms) {
-    selection <<- choose_dimension(values, norms, size)
-    selection$d <<- min(selection$d, as.integer(max_d))
-    if (keep_positions) selection$d else 0L
+  persistence <- run_core(cpp_persistence, network, task = "Embedding")
+  choose <- function(values, norms) {
+    selection <<- choose_dimension(values, norms, persistence, network, settings$unfolding, max_d)
+    kept <- if (keep_positions) selection$d else 0L
+    check_embedding_memory(network, settings, count, kept)
+    kept
   }
-  parts <- decompose_network(network, settings, count, keep)
+  survey <- c(survey_settings(network, settings, is_rough), choose = choose)
+  parts <- decompose_network(network, settings, count, survey)
   c(parts, list(selection = selection))
 }
 

@@ -29,43 +29,49 @@ noise_edge_dimension <- function(values, edges) {
   which(values[-1] <= edges[seq_along(values)][-1])[1]
 }
 
-# The edge overstates the noise of sparse networks, by up to a factor of two. So a value that is
-# below it still counts if a cliff follows, unless the noise of one busy row or column explains it.
-# That noise reaches `busiest`, the root of the largest row and column sums of squares together.
-last_cliff <- function(values, busiest, short_side) {
-  d <- seq_len(min(length(values) - 1, short_side %/% 4))
-  max(0L, d[values[d] > 1.3 * values[d + 1] & values[d] > 1.2 * busiest])
+# The largest value of noise exceeds its limit by 1.26 TW / m^(2/3) in the term that this
+# multiplies, for m rows and a Tracy-Widom variable TW. That is 0.1 in one run in a hundred at
+# m = 125. Below that size a dimension's own share of the residuals is the greater margin.
+noise_margin <- 1.1
+
+# What each singular value must exceed to count. Independent noise whose rows and columns have
+# sums of squares R and C reaches sqrt(R) + sqrt(C), and the two rows of `roots` hold those for the
+# place where each dimension lies. If cells are carried over with probability `persistence`, the
+# columns' noise is correlated over `times`. The term in C then grows with the largest eigenvalue of
+# that correlation, and the cross term with the root mean square of them all.
+noise_thresholds <- function(roots, persistence, times) {
+  unit <- max(roots, .Machine$double.xmin)
+  rows <- roots[1, ] / unit
+  columns <- roots[2, ] / unit
+  cross <- 2 * rows * columns * sqrt(mean_row_sum(persistence^2, times))
+  unit * sqrt(rows^2 + columns^2 * mean_row_sum(persistence, times) + noise_margin * cross)
 }
 
-# Independent noise gives values that fall slowly, though a few busy nodes may stand above them.
-# Heavy-tailed counts give ones that keep falling, with no level below which all is noise.
-is_flat_after <- function(values, d, short_side) {
-  last <- length(values)
-  # The largest values of noise are spaced as the matrix's size to the power -2/3.
-  spacing <- short_side^(-2 / 3)
-  # Far enough down any spectrum is flat, so the look ends at the 21st value whatever `max_d` is.
-  end <- min(last, 21)
-  ends_flat <- end > d + 10 && values[end - 10] <= (1 + max(0.1, 3 * spacing)) * values[end]
-  # In a small network, uneven degrees steepen the noise. A cliff higher than that fall excuses it.
-  allowed <- max(1.5, min(1.5 + 10 * spacing, values[d] / values[d + 1]))
-  ends_flat || values[d + 1] / allowed <= values[min(last, d + 1 + min(10, short_side %/% 12))]
+# Of the matrix whose entries are `ratio` to the power of their distance from the diagonal.
+mean_row_sum <- function(ratio, size) {
+  lags <- seq_len(size - 1)
+  1 + 2 * sum((1 - lags / size) * ratio^lags)
 }
 
-# The "auto" rule. Returns `d` and the `reason` for it.
-automatic_dimension <- function(values, norms, short_side) {
-  if (length(norms) > 0) {
-    # Where the values are all that there are, the next is zero.
-    known <- if (length(values) == short_side) c(values, 0) else values
-    d <- noise_edge_dimension(known, colSums(norms))
-    busiest <- values[1] * sqrt(sum((norms[, d + 1] / values[1])^2))
-    d <- max(d, last_cliff(values, busiest, short_side))
-    if (!is.na(d) && is_flat_after(known, d, short_side)) {
-      return(list(d = d, reason = "the singular values after it look like noise"))
+# The "auto" rule. A hub's noise can outrank a real dimension, so the count runs to the last value
+# that stands out, not to the first that fails. Returns `d`, the `reason` and whether it is `capped`.
+automatic_dimension <- function(values, thresholds, max_d) {
+  if (anyNA(thresholds)) {
+    found <- min(max(1L, successive_splits(values, elbow_split, 2)), sum(values > 0))
+    reason <- "the second elbow of the singular values"
+  } else {
+    found <- max(0L, which(values > thresholds))
+    reason <- if (found == 0) {
+      paste0("none of the top ", counted(length(values), "value"), " stands out from the noise")
+    } else {
+      "the last dimension that stands out from the noise of its own nodes"
     }
   }
-  elbows <- successive_splits(values, elbow_split, 2)
-  list(
-    d = min(max(1L, elbows), sum(values > 0)),
-    reason = "the second elbow, as the singular values reach no level of plain noise"
-  )
+  capped <- found > max_d
+  if (capped) {
+    reason <- paste0(
+      "the cap of ", max_d, " ended the count, not the data; raise `max_d` in select_dimension()"
+    )
+  }
+  list(d = as.integer(min(max(found, 1), max_d)), reason = reason, capped = capped)
 }

@@ -3,7 +3,26 @@
 #' Reads the embedding dimension off the largest singular values of a network's unfolding.
 #' [duase()] does the same when `d` is `NULL`.
 #'
-#' The rules are:
+#' The default, `"auto"`, holds each singular value against the most that noise could give on the
+#' rows and columns where that dimension lies. Let \eqn{R} be the sum of squares that the earlier
+#' dimensions leave in a row, divided by one minus the row's leverage and averaged with the squares
+#' of the singular vector as weights, and let \eqn{C} be the same for columns. Independent noise
+#' gives at most about \eqn{s^2 = R + C + 2 \sqrt{RC}}, and a dimension stands out if it passes that
+#' with 2.2 for the 2. So the noise of a hub or of one heavy edge is not taken for structure, and
+#' does not hide structure elsewhere. `d` is the last dimension that stands out, or 1 if none does.
+#' In an undirected network without loops, what the empty diagonal adds to a value is discounted.
+#'
+#' Cells that are carried over unchanged from one time to the next repeat their noise. The chance
+#' of that is estimated, and the threshold is raised to what such noise can reach. Other
+#' ways in which single pairs differ lastingly, or alike in all layers, count as structure. Real
+#' counts therefore often have no true rank: check that your conclusions hold for other `d`. The
+#' result says so when `max_d` ended the count.
+#'
+#' The rule uses no random numbers, and does not depend on the unit of the weights or the order of
+#' the nodes. Above 200,000 cells it works from rough singular values: those of noise can be a few
+#' percent low, and a dimension that is on its threshold can fall on either side.
+#'
+#' The other rules are:
 #' * `"edge"`, the residual noise edge: the smallest \eqn{d} with
 #'   \eqn{s_{d+1} \le \sqrt{\max R} + \sqrt{\max C}}, where \eqn{R} and \eqn{C} are the sums of
 #'   squares that \eqn{d} dimensions leave in each row and column. It suits networks with
@@ -14,21 +33,22 @@
 #' * `"cv"`, edge cross-validation: hide a random tenth of the cells, embed the rest, and take the
 #'   \eqn{d} with the least squared error on the hidden ones, summed over three splits. It costs
 #'   three more embeddings and follows [set.seed()].
-#' * `"auto"` starts from the noise edge, and moves on to the last value that is 1.3 times the next
-#'   and 1.2 times the \eqn{\sqrt{\max R + \max C}} of that start. It accepts this \eqn{d} if the
-#'   values after it are flat, as those of noise are: they fall by no more than a factor of 1.5 over
-#'   the next ten, or of 1.1 from the 11th to the 21st. Small networks are allowed more.
-#'   Otherwise, as is usual with real counts, it takes the second elbow. There is then no true rank
-#'   to find, so check that your conclusions hold for other `d`.
 #'
 #' @inheritParams duase
 #' @param method A string: `"auto"`, `"edge"`, `"elbow"`, `"gap"` or `"cv"`.
 #' @param max_d A whole number: the largest dimension to consider. One more value is computed.
 #'   Elbows and gaps depend on how many values they see.
 #' @param nth A whole number from 1 to 4: which elbow or gap to take.
-#' @return A `duase_dimension`, a list with `d`, the `method` and `reason` for it, the singular
-#'   `values`, the noise `edges` that they were held against, and `choices`, a named vector of what
-#'   each rule chose. Its plot is the scree plot.
+#' @return A `duase_dimension`, a list with
+#' * `d`, and the `method` and `reason` for it;
+#' * `capped`: whether `max_d`, and not the data, ended the count;
+#' * `values`: the singular values;
+#' * `thresholds` and `edges`: what `"auto"` and `"edge"` hold each value against;
+#' * `persistence`: the estimated chance that a cell is carried over to the next time;
+#' * `choices`: a named vector of what each rule chose.
+#'
+#' [as.data.frame()] gives each `dimension` with its `value`, `noise_edge`, whether it is `kept`,
+#' its `threshold` and whether it `stands_out`. The plot is the scree plot.
 #' @references Zhu, M. and Ghodsi, A. (2006). Automatic dimensionality selection from the scree plot
 #'   via the use of profile likelihood. *Computational Statistics & Data Analysis*, 51, 918-930.
 #'
@@ -49,7 +69,7 @@ select_dimension <- function(x, method = "auto", max_d = 20, nth = 1, laplacian 
   settings <- embedding_settings(laplacian = laplacian)
   if (method == "cv" && laplacian) abort("`method = \"cv\"` does not apply to the Laplacian.")
   network <- as_multiplex(x)
-  selection <- inspect_values(network, settings, max_d)
+  selection <- inspect_values(network, settings, max_d, is_rough = method == "auto")
   if (method == "cv") {
     candidates <- min(max_d, length(selection$values))
     selection$choices[["cv"]] <- cross_validate(network, candidates)
@@ -57,15 +77,33 @@ select_dimension <- function(x, method = "auto", max_d = 20, nth = 1, laplacian 
   if (method == "auto") selection else follow_rule(selection, method, nth)
 }
 
-inspect_values <- function(network, settings, max_d = 20) {
-  decompose_and_choose(network, settings, max_d, keep_positions = FALSE)$selection
+inspect_values <- function(network, settings, max_d = 20, is_rough = TRUE) {
+  decompose_and_choose(network, settings, max_d, keep_positions = FALSE, is_rough)$selection
 }
 
-# `norms` holds, for 0, 1, ... dimensions, the largest residual norm of a row and of a column.
-choose_dimension <- function(values, norms, size) {
-  norms <- matrix(norms, 2)
-  edges <- colSums(norms)
-  automatic <- automatic_dimension(values, norms, min(size))
+# How cpp_decompose() is to look at the values. `slack` is the residual, against each value, at
+# which it may stop: those of noise lie so close together that exact ones cost many times the
+# embedding itself, which only small networks can afford.
+survey_settings <- function(network, settings, is_rough) {
+  list(
+    slack = if (is_rough && length(network$edges$from) > 2e5) 0.05 else 0,
+    lacks_diagonal = !network$directed && !network$bipartite && !settings$augment &&
+      !has_loops(network)
+  )
+}
+
+# `norms` is a ResidualNorms (src/embedding/residual_norms.h), or NULL if the matrix has none.
+choose_dimension <- function(values, norms, persistence, network, unfolding, max_d) {
+  edges <- thresholds <- rep(NA_real_, length(values))
+  if (!is.null(norms)) {
+    edges <- colSums(matrix(norms$largest, 2))[seq_along(values)]
+    # The long unfolding has its times down the rows.
+    roots <- matrix(norms$local, 2)[if (unfolding == "long") 2:1 else 1:2, , drop = FALSE]
+    thresholds <- noise_thresholds(roots, persistence, sum(colSums(cells_per_slice(network)) > 0))
+    # An empty diagonal shifts the eigenvalues of noise, so that the negative ones reach further.
+    thresholds <- thresholds + pmax(0, -norms$diagonal)
+  }
+  automatic <- automatic_dimension(values, thresholds, max_d)
   numbered <- function(name, found) stats::setNames(found, sprintf("%s %d", name, seq_along(found)))
   choices <- c(
     auto = automatic$d,
@@ -75,8 +113,9 @@ choose_dimension <- function(values, norms, size) {
   )
   structure(
     list(
-      d = automatic$d, method = "auto", reason = automatic$reason, values = values,
-      edges = edges[seq_along(values)], choices = choices
+      d = automatic$d, method = "auto", reason = automatic$reason, capped = automatic$capped,
+      values = values, thresholds = thresholds, edges = edges, persistence = persistence,
+      choices = choices
     ),
     class = c("duase_dimension", "duase_result")
   )
@@ -97,7 +136,7 @@ follow_rule <- function(selection, method, nth) {
     cv = "the least error in edge cross-validation",
     rule
   )
-  utils::modifyList(selection, list(d = d, method = method, reason = reason))
+  utils::modifyList(selection, list(d = d, method = method, reason = reason, capped = FALSE))
 }
 
 cross_validate <- function(network, max_d) {
@@ -106,54 +145,4 @@ cross_validate <- function(network, max_d) {
     run_core(cpp_held_out_errors, network, max_d, seed, task = "Validating")
   })
   which.min(Reduce(`+`, errors))
-}
-
-#' @rdname select_dimension
-#' @param object A result of `select_dimension()`.
-#' @param row.names,optional Ignored.
-#' @param ... Must be empty.
-#' @export
-autoplot.duase_dimension <- function(object, ...) {
-  check_dots_empty(...)
-  table <- as.data.frame(object)
-  ggplot2::ggplot(table, ggplot2::aes(.data$dimension, .data$value)) +
-    ggplot2::geom_line(
-      ggplot2::aes(y = .data$noise_edge, linetype = "noise edge"),
-      colour = "grey45", na.rm = TRUE
-    ) +
-    ggplot2::geom_point(ggplot2::aes(colour = factor(.data$kept, c(TRUE, FALSE))), size = 2) +
-    ggplot2::scale_colour_manual(
-      values = c("TRUE" = plot_colours[["blue"]], "FALSE" = "grey65"),
-      labels = c("TRUE" = "kept", "FALSE" = "left out")
-    ) +
-    ggplot2::scale_linetype_manual(values = "dashed") +
-    ggplot2::scale_x_continuous(breaks = function(limits) unique(ceiling(pretty(limits)))) +
-    ggplot2::expand_limits(y = 0) +
-    ggplot2::labs(
-      title = "Scree plot", subtitle = paste0("d = ", object$d, ": ", object$reason),
-      x = "Dimension", y = "Singular value", colour = NULL, linetype = NULL
-    ) +
-    plot_theme()
-}
-
-#' @rdname select_dimension
-#' @export
-as.data.frame.duase_dimension <- function(x, row.names = NULL, # nolint: object_name_linter.
-                                          optional = FALSE, ...) {
-  check_table_dots(...)
-  dimension <- seq_along(x$values)
-  data.frame(dimension, value = x$values, noise_edge = x$edges, kept = dimension <= x$d)
-}
-
-#' @export
-print.duase_dimension <- function(x, ...) {
-  rules <- sub(" .*", "", names(x$choices))
-  answers <- tapply(x$choices, factor(rules, unique(rules)), paste, collapse = ", ")
-  cat(
-    paste0("Dimension ", x$d, ": ", x$reason),
-    paste("Singular values:", listed(signif(x$values, 4), 8)),
-    paste("Rules:", paste(names(answers), sub("^NA$", "none", answers), collapse = "; ")),
-    sep = "\n"
-  )
-  invisible(x)
 }

@@ -244,6 +244,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_persistence
+double cpp_persistence(const Rcpp::List& network, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_persistence(SEXP networkSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_persistence(network, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_decompose
 Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, int count, const Rcpp::RObject& keep, int max_iterations, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_decompose(SEXP networkSEXP, SEXP settingsSEXP, SEXP countSEXP, SEXP keepSEXP, SEXP max_iterationsSEXP, SEXP runnerSEXP) {
@@ -622,6 +633,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_strength_departures", (DL_FUNC) &_duase_cpp_strength_departures, 5},
     {"_duase_cpp_covariances", (DL_FUNC) &_duase_cpp_covariances, 8},
     {"_duase_cpp_mean_covariances", (DL_FUNC) &_duase_cpp_mean_covariances, 3},
+    {"_duase_cpp_persistence", (DL_FUNC) &_duase_cpp_persistence, 2},
     {"_duase_cpp_decompose", (DL_FUNC) &_duase_cpp_decompose, 6},
     {"_duase_cpp_held_out_errors", (DL_FUNC) &_duase_cpp_held_out_errors, 4},
     {"_duase_cpp_index_cells", (DL_FUNC) &_duase_cpp_index_cells, 3},

@@ -1,3 +1,5 @@
+#include <optional>
+
 #include "convert.h"
 #include "embedding/augment.h"
 #include "embedding/cross_validation.h"
@@ -30,10 +32,17 @@ duase::Problem make_problem(const duase::NetworkView& network, const Rcpp::List&
                                                : duase::adjacency_problem(network, executor);
 }
 
+Rcpp::RObject as_list(const duase::ResidualNorms& norms) {
+  return Rcpp::wrap(Rcpp::List::create(Rcpp::_["largest"] = norms.largest,
+                                       Rcpp::_["local"] = norms.local,
+                                       Rcpp::_["diagonal"] = norms.diagonal));
+}
+
 }  // namespace
 
-// Finds `count` singular values. `keep` is the number of dimensions to return, or a function of
-// the values and the residual norms that gives it.
+// Finds `count` singular values. `keep` is the number of dimensions to return, or a survey: what
+// survey_settings() gives, and a function to `choose` that number from the values and the residual
+// norms. After a rough survey, only the values that are kept are found and returned.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, int count,
                          const Rcpp::RObject& keep, int max_iterations, const Rcpp::List& runner) {
@@ -49,22 +58,29 @@ Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, 
   if (unfolding == "wide") view = duase::stacked(view, duase::kRight);
 
   const duase::Problem problem = make_problem(view, settings, executor);
-  duase::Decomposition decomposition(problem, count,
-                                     {Rcpp::as<double>(settings["tol"]), max_iterations}, executor);
+  const duase::SolverOptions exact{Rcpp::as<double>(settings["tol"]), max_iterations};
+  std::optional<duase::Decomposition> decomposition;
   int d = 0;
-  if (Rf_isFunction(keep) != 0) {
-    const bool has_residuals = unfolding != "omnibus";
-    d = Rcpp::as<int>(Rcpp::Function(keep)(
-        decomposition.values(),
-        has_residuals ? decomposition.largest_residuals(view) : std::vector<double>()));
+  if (Rf_isNewList(keep) != 0) {
+    const Rcpp::List survey(keep);
+    duase::SolverOptions rough = exact;
+    rough.slack = Rcpp::as<double>(survey["slack"]);
+    decomposition.emplace(problem, count, rough, executor);
+    Rcpp::RObject norms;
+    if (unfolding != "omnibus") {
+      norms = as_list(decomposition->residual_norms(view, survey["lacks_diagonal"]));
+    }
+    d = Rcpp::as<int>(Rcpp::as<Rcpp::Function>(survey["choose"])(decomposition->values(), norms));
+    if (d > 0 && rough.slack > 0) decomposition.emplace(problem, d, exact, executor);
   } else {
+    decomposition.emplace(problem, count, exact, executor);
     d = Rcpp::as<int>(keep);
   }
   const Rcpp::List left = allocate_rows(problem.active[duase::kLeft], d);
   const Rcpp::List right = allocate_rows(problem.active[duase::kRight], d);
-  if (d > 0) decomposition.write_positions(d, {REAL(left["values"]), REAL(right["values"])});
-  return Rcpp::List::create(Rcpp::_["values"] = decomposition.values(),
-                            Rcpp::_["signs"] = decomposition.signs(), Rcpp::_["left"] = left,
+  if (d > 0) decomposition->write_positions(d, {REAL(left["values"]), REAL(right["values"])});
+  return Rcpp::List::create(Rcpp::_["values"] = decomposition->values(),
+                            Rcpp::_["signs"] = decomposition->signs(), Rcpp::_["left"] = left,
                             Rcpp::_["right"] = right);
 }
 

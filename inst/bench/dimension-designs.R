@@ -38,3 +38,44 @@ sample_detectable <- function(rank, kind) {
   while ((draw <- sample_of_rank(rank, kind, effort))$signal < 1.5) effort <- 1.3 * effort
   draw
 }
+
+# Independent events among nodes whose activity falls as a power of their rank, so of rank 1.
+sample_hub_log <- function(n, layers, events, power, volumes, weight = 1) {
+  pick <- function(shares) sample(length(shares), events, TRUE, shares)
+  activity <- seq_len(n)^-power
+  duase::as_multiplex(data.frame(
+    from = pick(activity), to = pick(activity), layer = pick(rep(1, layers)), time = pick(volumes),
+    weight = weight
+  ))
+}
+
+# A `network` of events, 70% of them kept within `count` groups of which the busiest is twice as
+# active as the quietest, and the nodes' `groups`.
+sample_group_log <- function(n, count, events, layers, times) {
+  groups <- sample(rep_len(seq_len(count), n))
+  activity <- (0.2 + stats::rexp(n)) * seq(1, 2, length.out = count)[groups]
+  from <- sample(n, events, TRUE, activity)
+  to <- sample(n, events, TRUE, activity)
+  is_within <- stats::runif(events) < 0.7
+  for (group in seq_len(count)) {
+    redrawn <- which(is_within & groups[from] == group)
+    members <- which(groups == group)
+    to[redrawn] <- sample(members, length(redrawn), TRUE, activity[members])
+  }
+  events <- data.frame(
+    from, to,
+    layer = sample(layers, events, TRUE), time = sample(times, events, TRUE)
+  )
+  list(network = duase::as_multiplex(events, nodes = seq_len(n)), groups = groups)
+}
+
+# An undirected block model in which a pair keeps its last value with probability `keep`.
+sample_persistent <- function(n, blocks, times, keep) {
+  groups <- rep_len(seq_len(nrow(blocks)), n)
+  chances <- blocks[groups, groups] * upper.tri(diag(n))
+  cells <- array(stats::rbinom(n^2 * times, 1, chances), c(n, n, times))
+  for (time in seq_len(times)[-1]) {
+    cells[, , time] <- ifelse(stats::runif(n^2) < keep, cells[, , time - 1], cells[, , time])
+  }
+  duase::as_multiplex(cells + aperm(cells, c(2, 1, 3)), directed = FALSE)
+}

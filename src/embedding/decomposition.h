@@ -1,6 +1,7 @@
 #pragma once
 
 #include "embedding/problem.h"
+#include "embedding/residual_norms.h"
 #include "svd/spectrum.h"
 
 namespace duase {
@@ -29,9 +30,7 @@ class Decomposition {
   // In each dimension the first of the largest left coordinates is positive.
   void write_positions(int d, const std::array<double*, 2>& matrices);
 
-  // For d = 0, ..., count, the largest norm of a row and then of a column in what d dimensions
-  // leave of the network's unfolding.
-  std::vector<double> largest_residuals(const NetworkView& network);
+  ResidualNorms residual_norms(const NetworkView& network, bool lacks_diagonal);
 
  private:
   const Problem& problem_;

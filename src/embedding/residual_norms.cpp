@@ -1,6 +1,9 @@
 // What each number of dimensions leaves of the rows and columns, from which d is chosen.
+#include "embedding/residual_norms.h"
+
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "embedding/decomposition.h"
 
@@ -30,16 +33,72 @@ SideValues sums_of_squares(const NetworkView& network, const Problem& problem, d
   return sums;
 }
 
+// The rows of one side, as dimensions are taken out of them one at a time.
+class Remainder {
+ public:
+  explicit Remainder(std::vector<double> squares)
+      : squares_(std::move(squares)), freedom_(squares_.size(), 1) {}
+
+  double largest() const {
+    return std::sqrt(std::max(0.0, *std::max_element(squares_.begin(), squares_.end())));
+  }
+
+  // Takes out the dimension whose unit vector is `scale` times `vector`, and returns the local norm
+  // that it met. Earlier dimensions fitted some of a row's noise too, nearly all of it for a hub,
+  // so its residual is divided by one minus its leverage, as in regression.
+  double take_out(double value, const Strided& vector, double scale) {
+    double met = 0;
+    for (std::size_t row = 0; row < squares_.size(); ++row) {
+      const double share = scale * vector[row] * scale * vector[row];
+      if (share > 0) met += std::max(0.0, squares_[row]) * share / std::max(share, freedom_[row]);
+      squares_[row] -= value * value * share;
+      freedom_[row] -= share;
+    }
+    return std::sqrt(met);
+  }
+
+ private:
+  std::vector<double> squares_;
+  std::vector<double> freedom_;
+};
+
+// The lengths of one side's positions, as dimensions are added. In an undirected network, the
+// product of a node's lengths on both sides stands in for the loop that it cannot have.
+class Lengths {
+ public:
+  explicit Lengths(const ActiveSet& rows) : rows_(rows), squares_(rows.size()) {}
+
+  // Adds a dimension, and returns each node's sum of its unit vector times the lengths before.
+  std::vector<double> add(double value, const Strided& vector, double scale) {
+    std::vector<double> sums(rows_.nodes);
+    for (std::size_t row = 0; row < squares_.size(); ++row) {
+      const double entry = scale * vector[row];
+      sums[rows_.ids[row] % static_cast<unsigned>(rows_.nodes)] += entry * std::sqrt(squares_[row]);
+      squares_[row] += value * entry * entry;
+    }
+    return sums;
+  }
+
+ private:
+  const ActiveSet& rows_;
+  std::vector<double> squares_;
+};
+
 }  // namespace
 
-std::vector<double> Decomposition::largest_residuals(const NetworkView& network) {
-  SideValues left_over = sums_of_squares(network, problem_, gram_.unit(), executor_);
-  std::vector<double> norms(2 * static_cast<std::size_t>(count_ + 1));
-  const auto root_of_largest = [&](std::size_t side) {
-    const double largest = *std::max_element(left_over[side].begin(), left_over[side].end());
-    return std::sqrt(std::max(0.0, largest)) * gram_.unit();
-  };
-  for (const Side side : {kLeft, kRight}) norms[side] = root_of_largest(side);
+ResidualNorms Decomposition::residual_norms(const NetworkView& network, bool lacks_diagonal) {
+  const double unit = gram_.unit();
+  SideValues squares = sums_of_squares(network, problem_, unit, executor_);
+  std::array<Remainder, 2> sides{Remainder(std::move(squares[kLeft])),
+                                 Remainder(std::move(squares[kRight]))};
+  const auto pairs = 2 * static_cast<std::size_t>(count_);
+  ResidualNorms norms{std::vector<double>(pairs + 2), std::vector<double>(pairs),
+                      std::vector<double>(count_)};
+  std::vector<Lengths> lengths;
+  if (lacks_diagonal) {
+    for (const ActiveSet& rows : problem_.active) lengths.emplace_back(rows);
+  }
+  for (const Side side : {kLeft, kRight}) norms.largest[side] = sides[side].largest() * unit;
   const int lanes = gram_.lanes();
   const auto step = static_cast<std::size_t>(lanes);
   for (int first = 0; first < spectrum_.count(); first += lanes) {
@@ -47,15 +106,20 @@ std::vector<double> Decomposition::largest_residuals(const NetworkView& network)
         spectrum_.vectors.part(first, std::min(lanes, spectrum_.count() - first));
     double* const images = gram_.to_long_side(vectors);
     for (int j = 0; j < vectors.count; ++j) {
+      const double value = spectrum_.values[first + j];
+      const auto pair = 2 * static_cast<std::size_t>(first + j);
+      SideValues by_node;
       executor_.for_each(2, [&](std::size_t side) {
         const bool is_short = side == gram_.side();
         const Strided vector = is_short ? Strided{vectors[j], 1} : Strided{images + j, step};
-        const double factor = is_short ? spectrum_.values[first + j] : 1;
-        for (std::size_t row = 0; row < left_over[side].size(); ++row) {
-          left_over[side][row] -= factor * vector[row] * factor * vector[row];
-        }
-        norms[2 * (first + j + 1) + side] = root_of_largest(side);
+        const double scale = is_short ? 1 : 1 / value;
+        if (lacks_diagonal) by_node[side] = lengths[side].add(value, vector, scale);
+        norms.local[pair + side] = sides[side].take_out(value, vector, scale) * unit;
+        norms.largest[pair + 2 + side] = sides[side].largest() * unit;
       });
+      norms.diagonal[first + j] =
+          unit * std::inner_product(by_node[kLeft].begin(), by_node[kLeft].end(),
+                                    by_node[kRight].begin(), 0.0);
     }
   }
   return norms;

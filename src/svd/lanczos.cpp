@@ -124,8 +124,9 @@ class Lanczos {
     for (int pair = 0; pair < verdict.resolved; ++pair) {
       const double value = singular_value(ritz, pair);
       // Vectors that a later run must look past have to be exact to rounding.
-      const double allowed =
-          verdict.resolved < wanted_ ? 0 : value * residual_allowed(value, largest, options_.tol);
+      const double enough =
+          std::max(residual_allowed(value, largest, options_.tol), options_.slack * value);
+      const double allowed = verdict.resolved < wanted_ ? 0 : value * enough;
       const double residual = gram_residual(ritz, pair);
       verdict.excess =
           std::max(verdict.excess, residual / std::max(allowed, kRoundingLevel * top * largest));

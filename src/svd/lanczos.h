@@ -10,6 +10,8 @@ namespace duase {
 struct SolverOptions {
   double tol = 1e-8;
   int max_iterations = 100000;
+  // A residual of this much of a value is enough, whatever `tol` asks. For rough surveys.
+  double slack = 0;
 };
 
 // Singular values, largest first and in the Gram operator's unit, and their short-side vectors.

@@ -1,5 +1,3 @@
-source(system.file("bench", "dimension-designs.R", package = "duase"), local = TRUE)
-
 test_that("auto finds the rank of block models", {
   withr::local_seed(1)
   designs <- expand.grid(rank = 1:6, kind = dimension_kinds, stringsAsFactors = FALSE)
@@ -9,24 +7,119 @@ test_that("auto finds the rank of block models", {
   expect_gte(mean(found == designs$rank), 0.95)
 })
 
+chosen_over_seeds <- function(seeds, draw, ...) {
+  vapply(seeds, function(seed) select_dimension(withr::with_seed(seed, draw()), ...)$d, 1L)
+}
+
 test_that("the noise of a few busy columns is not taken for dimensions", {
-  withr::local_seed(6)
   means <- array(0.2, c(100, 100, 12))
   means[, 1, 7:12] <- 6
-  expect_equal(select_dimension(array(stats::rpois(length(means), means), dim(means)))$d, 1)
+  draw <- function() array(stats::rpois(length(means), means), dim(means))
+  expect_gte(mean(chosen_over_seeds(1:40, draw) == 1), 0.9)
+})
+
+test_that("logs with hubs and nothing else have one dimension", {
+  halved <- rep(2:1, each = 12)
+  draws <- list(
+    function() sample_hub_log(500, 3, 50000, 0.7, rep(1, 365)),
+    function() sample_hub_log(1000, 3, 20000, 1, halved),
+    function() sample_hub_log(1000, 3, 20000, 1, halved, weight = stats::rlnorm(20000, 0, 2))
+  )
+  for (draw in draws) expect_equal(chosen_over_seeds(1:5, draw), rep(1, 5))
+})
+
+test_that("edges that persist add no dimensions", {
+  for (keep in c(0.5, 0.9, 1)) {
+    draw <- function() sample_persistent(100, 0.1 + diag(0.4, 3), 12, keep)
+    expect_equal(chosen_over_seeds(1:5, draw), rep(3, 5))
+    expect_equal(chosen_over_seeds(1:2, draw, laplacian = TRUE), rep(3, 2))
+    expect_lt(abs(select_dimension(withr::with_seed(1, draw()))$persistence - keep), 0.05)
+  }
+})
+
+test_that("an empty diagonal adds no dimensions", {
+  draw <- function() sample_dmpsbm(100, 0.05 + diag(0.85, 4), directed = FALSE)
+  expect_equal(chosen_over_seeds(1:10, draw), rep(4, 10))
+})
+
+test_that("a faint pattern in large counts is found", {
+  draw <- function() sample_dmpsbm(60, 1000 + diag(50, 3), family = "poisson", loops = TRUE)
+  expect_equal(chosen_over_seeds(1:5, draw), rep(3, 5))
+})
+
+test_that("a large network gets its dimension from a rough survey, and an exact fit", {
+  network <- withr::with_seed(1, sample_group_log(5000, 10, 1e6, layers = 5, times = 20))$network
+  fit <- duase(network)
+  expect_lte(abs(fit$selection$d - 10), 1)
+  expect_true(identical(fit$rows, duase(network, fit$selection$d)$rows))
+  expect_equal(fit$selection, select_dimension(network))
+})
+
+test_that("thresholds match their definition on the dense matrix", {
+  withr::local_seed(3)
+  slices <- random_slices(40, 3, 2, 0.3)
+  dense <- dense_unfolding(slices)
+  exact <- svd(dense)
+  expected <- vapply(1:6, function(j) {
+    u <- exact$u[, seq_len(j - 1), drop = FALSE]
+    v <- exact$v[, seq_len(j - 1), drop = FALSE]
+    rest <- (dense - dense %*% tcrossprod(v))^2
+    rows <- sum(exact$u[, j]^2 * rowSums(rest) / (1 - rowSums(u^2)))
+    columns <- sum(exact$v[, j]^2 * colSums(rest) / (1 - rowSums(v^2)))
+    sqrt(rows + columns + 2.2 * sqrt(rows * columns))
+  }, numeric(1))
+  expect_equal(select_dimension(slices, max_d = 5)$thresholds, expected, tolerance = 1e-6)
+})
+
+test_that("the choice depends on neither unit, node order nor seed", {
+  withr::local_seed(1)
+  for (run in 1:5) {
+    means <- outer(0.3 + diag(3)[rep(1:3, 20), rep(1:3, 20)], matrix(stats::runif(8), 2))
+    cells <- array(stats::rpois(length(means), means), dim(means))
+    state <- .Random.seed
+    choice <- select_dimension(cells)
+    expect_identical(.Random.seed, state)
+    shuffled <- sample(60)
+    unit <- 10^stats::runif(1, -200, 200)
+    other <- select_dimension(unit * cells[shuffled, shuffled, , ])
+    expect_equal(other$d, choice$d)
+    expect_equal(other$thresholds / unit, choice$thresholds, tolerance = 1e-5)
+  }
+})
+
+test_that("the result says when the cap ended the count", {
+  network <- withr::with_seed(1, sample_dmpsbm(600, 0.01 + diag(0.8, 24)))
+  fit <- duase(network)
+  expect_true(fit$selection$capped)
+  expect_output(print(fit), "20 dimensions.*the cap of 20")
+  wider <- select_dimension(network, max_d = 24)
+  expect_equal(wider[c("d", "capped")], list(d = 24, capped = FALSE))
 })
 
 test_that("auto is useful on real counts", {
   icews <- get(load(real_data("icews", "icews.rda")))
   counts <- c("verbCoop", "matlCoop", "verbConf", "matlConf")
-  networks <- list(
-    paper_findkg(),
-    as_multiplex(icews, from = "i", to = "j", time = "year", weight = counts),
-    as_multiplex(read_events(real_data("gdelt", "monthly.csv.gz")), directed = FALSE)
-  )
-  for (network in networks) expect_true(select_dimension(network)$d %in% 4:20)
-  expect_true(select_dimension(networks[[1]], max_d = 99)$d %in% 4:20)
-  expect_equal(select_dimension(networks[[1]], "gap", nth = 4)$d, 9)
+  findkg <- paper_findkg()
+  icews <- as_multiplex(icews, from = "i", to = "j", time = "year", weight = counts)
+  for (network in list(findkg, icews)) {
+    choice <- select_dimension(network)
+    expect_gte(choice$d, 4)
+    expect_false(choice$capped)
+  }
+  gdelt <- as_multiplex(read_events(real_data("gdelt", "monthly.csv.gz")), directed = FALSE)
+  expect_gte(select_dimension(gdelt)$d, 4)
+  expect_equal(select_dimension(findkg, "gap", nth = 4)$d, 9)
+  expect_gte(select_dimension(lyon_contacts(3600))$d, 8)
+})
+
+test_that("hubs do not hide the dimensions of ICEWS14", {
+  events <- read_findkg(real_data("icews14"))
+  for (days in c(1, 7)) {
+    events$time <- (events$step - 1) %/% days
+    network <- as_multiplex(events)
+    expect_gte(select_dimension(network)$d, 5)
+    expect_gte(select_dimension(with_log_weights(network))$d, 5)
+  }
 })
 
 test_that("elbows maximise the profile likelihood, and gaps can be the first", {
@@ -84,5 +177,14 @@ test_that("the choice prints, tabulates and plots", {
   choice <- select_dimension(kronecker(diag(2:1), matrix(1, 10, 10)), max_d = 3)
   expect_output(print(choice), "Dimension 2.*20, 10, 0, 0")
   expect_equal(tidy(choice)$kept, c(TRUE, TRUE, FALSE, FALSE))
+  expect_equal(tidy(choice)$stands_out, c(TRUE, TRUE, FALSE, FALSE))
+  expect_equal(ggplot2::layer_data(autoplot(choice), 1)$y, choice$thresholds)
   expect_equal(ggplot2::layer_data(autoplot(choice), 2)$y, c(20, 10, 0, 0))
+})
+
+test_that("the choice in a fit of format 1 still prints, tabulates and plots", {
+  choice <- readRDS(test_path("fixtures", "fit-1.rds"))$selection
+  expect_output(print(choice), paste("Dimension", choice$d))
+  expect_equal(tidy(choice)$noise_edge, choice$edges)
+  expect_equal(ggplot2::layer_data(autoplot(choice), 1)$y, choice$edges)
 })

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+namespace duase {
+
+// What the leading dimensions leave of an unfolding's rows and columns. Norms come in pairs: of
+// rows, then of columns.
+struct ResidualNorms {
+  // After 0, ..., count dimensions, the largest norm.
+  std::vector<double> largest;
+  // For each dimension, the root mean square of the norms that those before it leave, weighted by
+  // the squares of its singular vector.
+  std::vector<double> local;
+  // For each dimension, about what it would add to its value if the diagonal held the fit of those
+  // before it. Zero unless asked for.
+  std::vector<double> diagonal;
+};
+
+}  // namespace duase
