@@ -11,6 +11,7 @@ list_grid <- function(x, ...) {
   }
   if (!any(nested)) x <- list(x)
   if (any(lengths(x) == 0)) abort("`x` is or holds an empty list. Each layer needs a matrix.")
+  check_shape(c(1, 1, length(x), max(lengths(x))))
 
   own_times <- lapply(x, function(layer) axis_labels(names(layer), length(layer), "the times"))
   named <- !vapply(x, function(layer) is.null(names(layer)), NA)
@@ -42,6 +43,7 @@ array_grid <- function(x, ...) {
     abort("An array must be n x n x T or n x n x K x T, not ", paste(size, collapse = " x "), ".")
   }
   last <- length(size)
+  check_shape(c(size[1:2], if (last == 4) size[3] else 1, size[last]))
   names <- dimnames(x)
   layers <- if (last == 4) axis_labels(names[[3]], size[3], "the layers") else "1"
   times <- axis_labels(names[[last]], size[last], "the times")
@@ -81,6 +83,7 @@ as_slice <- function(x, place, ...) {
     return(network_slice(as_multiplex(x, ...), place))
   }
   check_dots_empty(...)
+  check_size(max(0, dim(x)), "node")
   slice <- if (inherits(x, "Matrix")) {
     sparse_cells(x)
   } else if (is.matrix(x) && (is.numeric(x) || is.logical(x))) {

@@ -13,13 +13,16 @@ as_multiplex.data.frame <- function(x, # nolint: object_name_linter.
   assumed <- is.null(directed %||% traits$directed) && !bipartite
   directed <- check_directed(directed %||% traits$directed %||% TRUE, bipartite)
   nodes <- node_table(nodes)
-  columns <- find_spell_columns(
-    x, list(from = from, to = to, layer = layer, time = time, weight = weight),
-    optional = c("layer", "time", "weight")[c(missing(layer), missing(time), missing(weight))]
-  )
-  table <- drop_unknown(table_columns(x, columns), missing)
-  events <- table_events(table, check_by(by), date_order, bipartite, is.null(missing %||% traits))
-  if (assumed) note_one_way(events$from, events$to)
+  with_one_note({
+    columns <- find_spell_columns(
+      x, list(from = from, to = to, layer = layer, time = time, weight = weight),
+      optional = c("layer", "time", "weight")[c(missing(layer), missing(time), missing(weight))]
+    )
+    table <- drop_unknown(table_columns(x, columns), missing)
+    notes_unknown <- is.null(missing %||% traits)
+    events <- table_events(table, check_by(by), date_order, bipartite, notes_unknown)
+    if (assumed) note_one_way(events$from, events$to)
+  })
   if (is.null(by)) events$time <- restore_calendar(events$time, traits)
   network <- collect_network(
     place_nodes(events, nodes, bipartite),
@@ -140,7 +143,8 @@ weight_column <- function(values, name, table) {
   }
   distinct <- table_distinct(table, list(values), name)[[1]]
   text <- as_label(distinct$values)
-  numbers <- if (is_text) parse_numbers(text) else as.double(distinct$values)
+  numbers <- if (is_text) parse_amounts(text) %||% parse_numbers(text)
+  numbers <- numbers %||% as.double(distinct$values)
   refuse_values(
     distinct, !is.finite(numbers),
     ifelse(is.na(text) | text == "", "no weight", paste("the weight", encodeString(text, 0, "\""))),

@@ -8,7 +8,8 @@
 #' Each row is an event, and repeated events add up. Column names match whatever their case and
 #' padding. The layer, time and weight columns may be absent; but if another column looks like the
 #' time or the layer, you must name it, or say `time = NULL` or `layer = NULL` to pool over it.
-#' A row with a missing value is an error that names the row.
+#' A row with a missing value is an error that names the row, as is one whose second layer, in a
+#' column such as `to_layer`, differs from its first.
 #'
 #' Labels are text, and stay as typed. Factors keep their levels, used or not, in level order.
 #' Other nodes and layers are sorted, by value if all are numbers and otherwise by code point.
@@ -49,7 +50,8 @@
 #' `x[[layer]][[time]]`; or an \eqn{n \times n \times T} or \eqn{n \times n \times K \times T}
 #' array. Rows send and columns receive. Nodes are matched by name where there are names, and so
 #' are the times of different layers. igraph, tidygraph and network objects may stand in lists
-#' like matrices, or carry the layer and time as edge attributes.
+#' like matrices, or carry the layer and time as edge attributes. A statnet `network.list` is a
+#' list. A matrix whose columns are named `from`, `to`, ... is a table of events.
 #'
 #' @param x A data frame, matrix, array, graph object, list or network.
 #' @param from,to,layer,time Strings: the columns that hold each event's sender, receiver, layer
@@ -78,7 +80,8 @@
 #' @param date_order `"dmy"`, `"mdy"` or `"ymd"`, for dates such as `01/02/2024` whose column does
 #'   not settle the order.
 #' @inheritParams duase
-#' @param ... For arrays and lists, the arguments of the default method. Otherwise unused.
+#' @param ... For arrays and lists, the arguments of the default method; the names of columns, such
+#'   as `weight`, and `missing` apply to each table or graph in a list. Otherwise unused.
 #' @return A `duase_network`: see [duase_network] for its methods and [duase_limits] for its limits.
 #' @seealso [read_events()], [read_findkg()]
 #' @examples

@@ -2,8 +2,8 @@
 with_one_note <- function(code) {
   notes <- character()
   on.exit(if (length(notes) > 0) {
-    more <- if (length(notes) > 3) paste0("And ", counted(length(notes) - 3, "more note"), ".")
-    inform(paste(c(utils::head(notes, 3), more), collapse = "\n"))
+    more <- if (length(notes) > 6) paste0("And ", counted(length(notes) - 6, "more note"), ".")
+    inform(paste(c(utils::head(notes, 6), more), collapse = "\n"))
   })
   withCallingHandlers(code, duase_message = function(note) {
     notes <<- union(notes, trimws(conditionMessage(note)))

@@ -8,7 +8,8 @@ find_spell_columns <- function(x, wanted, optional) {
   terminus <- find_column(wanted$time[2], "time", x)
   wanted$time <- wanted$time[1]
   others <- seq_along(x)[-terminus]
-  columns <- find_columns(list2DF(as.list(x)[others]), wanted, optional)
+  rest <- structure(list2DF(as.list(x)[others]), network_traits = attr(x, "network_traits"))
+  columns <- find_columns(rest, wanted, optional)
   c(lapply(columns, function(position) others[position]), list(terminus = terminus))
 }
 

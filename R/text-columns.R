@@ -71,8 +71,7 @@ convert_text <- function(text, role, dec, sep) {
 keeps_labels <- function(numbers, text, amounts) {
   numbers <- numbers[text != ""]
   text <- text[text != ""]
-  is_local <- amounts && any(parse_numbers(text) != numbers | has_bytes(",", text), na.rm = TRUE)
-  if (is_local) {
+  if (amounts && !is.null(numbers) && !identical(parse_numbers(text), numbers)) {
     return(!anyDuplicated(numbers))
   }
   length(numbers) > 0 && all(as_label(numbers) == text & abs(numbers) < 1e15)

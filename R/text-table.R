@@ -7,25 +7,33 @@ read_rows <- function(path, layout, width, select = seq_len(width), needed = wid
   skip <- line_numbers(layout$top)[layout$skip + 1] - 1
   # An open quote swallows the rest of the file, and must not do so in a column that is not read.
   unread <- if (layout$quote == "") setdiff(seq_len(min(width, layout$width)), select)
-  columns <- split_file(path, layout, skip = skip, drop = unread)
-  if (!fits_table(columns, layout$sep, width, needed) || has_lone_returns(path)) {
+  columns <- split_file(path, layout, skip, drop = unread)
+  fits <- fits_table(columns, layout$sep, width, needed) && !has_lone_returns(path)
+  if (fits) columns <- keep_types(columns, select, keeps, path, layout, skip)
+  if (!fits || !is.list(columns)) {
     lines <- replace(read_lines(path), seq_len(skip), "")
     if (layout$guessed) layout$quote <- choose_quote(lines, layout$sep)
     path <- write_rows(table_rows(lines, layout, width, needed), layout, width)
     on.exit(unlink(path))
-    skip <- NULL
-    columns <- check_split(split_file(path, layout, skip, drop = unread))
-  }
-  columns <- columns[paste0("V", select)]
-  whole <- vapply(columns, function(column) identical(class(column), "integer"), NA)
-  padded <- any(whole) && has_padded_numbers(path, layout$sep)
-  kept <- unlist(Map(keeps, columns, select)) & !(whole & padded)
-  again <- !kept & !vapply(columns, is.character, NA)
-  if (any(again)) {
-    as_text <- list(character = select[again])
-    columns[again] <- check_split(split_file(path, layout, skip, select = as_text))
+    columns <- check_split(split_file(path, layout, NULL, drop = unread))
+    columns <- check_split(keep_types(columns, select, keeps, path, layout, NULL))
   }
   unname(Map(clean_cells, columns, select, MoreArgs = list(layout = layout)))
+}
+
+# Reads again, as text, the columns that fread() may have altered.
+keep_types <- function(columns, select, keeps, path, layout, skip) {
+  columns <- columns[paste0("V", select)]
+  kept <- unlist(Map(keeps, columns, select))
+  whole <- kept & vapply(columns, is_whole, NA)
+  if (any(whole) && has_padded_numbers(path, layout$sep)) kept[whole] <- FALSE
+  again <- !kept & !vapply(columns, is.character, NA)
+  text <- if (any(again)) split_file(path, layout, skip, select = list(character = select[again]))
+  # A line of spaces is a row among text, and none among numbers.
+  if (is.character(text) || any(lengths(text) != length(columns[[1]]))) {
+    return("Check its blank lines and quotes.")
+  }
+  replace(columns, again, text)
 }
 
 # The columns V1, V2, ..., or fread()'s complaint. `skip` is NULL for a file of write_rows().

@@ -166,6 +166,8 @@ test_that("each column has its own decimal mark", {
   expect_identical(weights("1,250", "2.5"), c(1250, 2.5))
   expect_identical(weights("1.250", "2,5", "1 000"), c(1250, 2.5, 1000))
   expect_identical(weights("1,250", "2"), c("1,250", "2"))
+  events <- read_events(local_text("a;b;score", "1,1;1,10;1,50"))
+  expect_identical(edge_text(events, "a", "b", weight = "score"), "1,1 1,10 1 1 1.5")
 })
 
 test_that("no row is taken for a header", {
@@ -189,6 +191,11 @@ test_that("comments may stand anywhere, and labels may start like one", {
       }
     }
   }
+})
+
+test_that("a line of spaces is no row, whatever the columns hold", {
+  events <- read_events(local_text("from,to", "1,2.5", "   ", "3,4.5"))
+  expect_identical(events, data.frame(from = c(1L, 3L), to = c("2.5", "4.5")))
 })
 
 test_that("spaces and tabs may be mixed", {
