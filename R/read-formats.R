@@ -16,7 +16,7 @@ read_file <- function(file, options) {
       rlang::check_installed("nanoparquet", "to read Parquet files.")
       as.data.frame(read_as("Parquet", file, nanoparquet::read_parquet(file)))
     },
-    rds = check_table(read_as("RDS", file, readRDS(file)), file),
+    rds = saved_events(read_as("RDS", file, readRDS(file)), file),
     mpx = with_text_file(file, options$encoding, read_mpx),
     with_text_file(file, options$encoding, function(path) {
       is_matrix <- any(has_bytes("^%%MatrixMarket", read_lines(path, 1)))
@@ -42,7 +42,7 @@ read_as <- function(format, file, reading) {
   naming_file(file, tryCatch(reading, error = refuse))
 }
 
-check_table <- function(x, file) {
+saved_events <- function(x, file) {
   if (!is.data.frame(x)) {
     abort(
       "The RDS file ", quoted(file), " holds an object of class ", quoted(class(x)[1]),

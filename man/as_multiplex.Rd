@@ -54,7 +54,8 @@ as_multiplex(x, ...)
 \arguments{
 \item{x}{A data frame, matrix, array, graph object, list or network.}
 
-\item{...}{For arrays and lists, the arguments of the default method. Otherwise unused.}
+\item{...}{For arrays and lists, the arguments of the default method; the names of columns, such
+as \code{weight}, and \code{missing} apply to each table or graph in a list. Otherwise unused.}
 
 \item{directed}{\code{TRUE}, \code{FALSE}, or \code{NULL} to follow the input: a table is directed (unless it is
 \code{as.data.frame()} of an undirected network), matrices are undirected when all are symmetric,
@@ -107,7 +108,8 @@ takes a network also takes anything that \code{as_multiplex()} takes with its de
 Each row is an event, and repeated events add up. Column names match whatever their case and
 padding. The layer, time and weight columns may be absent; but if another column looks like the
 time or the layer, you must name it, or say \code{time = NULL} or \code{layer = NULL} to pool over it.
-A row with a missing value is an error that names the row.
+A row with a missing value is an error that names the row, as is one whose second layer, in a
+column such as \code{to_layer}, differs from its first.
 
 Labels are text, and stay as typed. Factors keep their levels, used or not, in level order.
 Other nodes and layers are sorted, by value if all are numbers and otherwise by code point.
@@ -154,7 +156,8 @@ ends on one date lasts that day; any other without length counts as one event.
 \code{x[[layer]][[time]]}; or an \eqn{n \times n \times T} or \eqn{n \times n \times K \times T}
 array. Rows send and columns receive. Nodes are matched by name where there are names, and so
 are the times of different layers. igraph, tidygraph and network objects may stand in lists
-like matrices, or carry the layer and time as edge attributes.
+like matrices, or carry the layer and time as edge attributes. A statnet \code{network.list} is a
+list. A matrix whose columns are named \code{from}, \code{to}, ... is a table of events.
 }
 
 \examples{
