@@ -43,8 +43,10 @@ embed_new <- function(fit, x, absent = "empty") {
   new <- as_network_like(x, old)
   sides <- placeable_sides(new, old, absent)
   place <- function(unfolding, anchors, partners, strata, old_nodes, nodes, slices) {
-    rows <- project_onto(unfolding, anchors, partners, strata, fit$values, absent)
     all_nodes <- union(old_nodes, nodes)
+    # The product, its scaled copy, the copy in the array's order, and the array.
+    check_memory(32 * prod(lengths(list(all_nodes, fit$values, slices))), "Placing all of `x`")
+    rows <- project_onto(unfolding, anchors, partners, strata, fit$values, absent)
     positions <- array(
       if (absent == "empty") 0 else NA_real_, c(length(all_nodes), ncol(rows), length(slices)),
       list(all_nodes, NULL, slices)

@@ -7,8 +7,8 @@
 #' scaling. ISOMAP then straightens the points: each is joined to its nearest neighbours, and the
 #' lengths of the shortest paths are scaled to one dimension. Points at equal distances are chosen
 #' together, so identical slices get equal values. The curve's sign is arbitrary, and is fixed so
-#' that it starts below zero. With over 2,000 slices, only the paths from evenly spaced landmarks are
-#' found (de Silva and Tenenbaum, 2003); all slices still shape the plane and the graph.
+#' that it starts below zero. With over 2,000 slices, only the paths from evenly spaced landmarks
+#' are found (de Silva and Tenenbaum, 2003); all slices still shape the plane and the graph.
 #'
 #' Gaps (partial or empty periods, and empty layers) take no part in this. They are placed
 #' afterwards, on the curve of the others, and are drawn as hollow points. A period that the record

@@ -11,15 +11,20 @@
 #' | Dates | The years 1 to 9998 |
 #' | Slices (layers times times) | 10,000,000 |
 #' | Dimensions of an embedding | 1,000 |
+#' | Rows and columns of the matrix that is embedded | 2,147,483,647 each |
+#' | Slices in [slice_distances()], [iso_mirror()] and [trajectories()] | 10,000 |
 #' | Rows, columns and edges of [unfold()] and [snapshot()] | 2,147,483,647 each |
 #'
 #' The usual way to meet a limit is to give raw timestamps to [as_multiplex()] without `by`.
 #'
 #' A network takes 8 bytes for each edge (16 if weighted; twice that if undirected) and 8 for each
-#' slice. Building it takes about 24 bytes more for each event. An embedding or a sample that would
-#' need more memory than there is, on the machine or within the limit that a container or a job
-#' scheduler sets through Linux's control groups, is refused; `options(duase.memory_limit = )`, in
-#' bytes, sets another bound.
+#' slice. Building it takes about 24 bytes more for each event. A fit holds its network, and 8 bytes
+#' for each dimension, plus 4, for each node in each layer and time in which it has an edge.
+#' [omnibus()] and [multiple_ase()] hold that for each node in each slice.
+#'
+#' An embedding, a sample or an array of positions that would need more memory than there is, on the
+#' machine or within the limit that a container or a job scheduler sets through Linux's control
+#' groups, is refused; `options(duase.memory_limit = )`, in bytes, sets another bound.
 #'
 #' @name duase_limits
 NULL

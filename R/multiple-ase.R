@@ -29,10 +29,11 @@ multiple_ase <- function(x, d = NULL, tol = 1e-8, threads = getOption("duase.thr
   network <- check_network(as_multiplex(x))
   selection <- if (is.null(d)) inspect_values(network, settings)
   occupied <- which(cells_per_slice(network) > 0)
+  # The core refuses a slice with no edges.
+  if (length(occupied) == 0) occupied <- 1
   places <- arrayInd(occupied, dim(network)[3:4])
   graphs <- Map(function(layer, time) keep_slices(network, layer, time), places[, 1], places[, 2])
   d <- check_dimensions(d %||% selection$d, keep_slices(network, 1, 1), settings, arg = "d")
-  if (length(graphs) == 0) abort("The network has no edges, so there is nothing to embed.")
   labels <- side_labels(network, "wide")
   receivers <- which(tabulate(network$edges$to, length(network$receivers)) > 0 | augment)
   check_memory(16 * d * prod(length(receivers), length(occupied)), "This embedding")
@@ -53,10 +54,10 @@ multiple_ase <- function(x, d = NULL, tol = 1e-8, threads = getOption("duase.thr
     right$vectors[receivers, , drop = FALSE] %*% matrix(scores[axis, , occupied], d)
   }, numeric(length(receivers) * length(occupied)))
   dim(by_slice) <- c(length(by_slice) / d, d)
-  counts <- length(receivers) * as.double(cells_per_slice(network) > 0)
+  offsets <- length(receivers) * cumsum(c(0, cells_per_slice(network) > 0))
   fit <- new_fit(
     array_as_rows(array(left$vectors, c(dim(left$vectors), 1))),
-    list(offsets = cumsum(c(0, counts)), node = rep(receivers, length(occupied)), values = by_slice),
+    list(offsets = offsets, node = rep(receivers, length(occupied)), values = by_slice),
     left$values, network, settings,
     selection = selection
   )

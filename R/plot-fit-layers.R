@@ -153,7 +153,9 @@ ellipse_layer <- function(fit, view, points, ellipses, level) {
     rows <- lapply(split(seq_len(nrow(points)), points$panel), evenly_spaced, most_ellipses)
     points <- points[unlist(rows), ]
   }
-  if (view$paths) {
+  # In one dimension the regions are bars side by side, and hide nothing.
+  overlapping <- view$paths && length(view$dimensions) == 2
+  if (overlapping) {
     # Only a position with an edge has a region.
     stored <- which(!is.na(find_rows(view$rows, points$node, points$slice)))
     points <- points[unlist(lapply(
@@ -180,7 +182,7 @@ ellipse_layer <- function(fit, view, points, ellipses, level) {
   if (nrow(outlines) > 0) {
     ggplot2::geom_path(
       ggplot2::aes(group = .data$ellipse), outlines,
-      colour = if (view$paths) "grey70" else "grey20", linewidth = 0.3
+      colour = if (overlapping) "grey70" else "grey20", linewidth = 0.3
     )
   }
 }

@@ -23,7 +23,7 @@
 #' @param paths `TRUE` or `FALSE`: whether to join each of `nodes` across the slices, in one panel.
 #' @param ellipses `TRUE` for confidence regions from [vcov.duase_fit()] around `nodes`, or around
 #'   a dozen in each panel; or a vector of the labels of the nodes that get one. Paths are drawn
-#'   over them, and have them at up to six slices each.
+#'   over them, and in two dimensions have them at up to six slices each.
 #' @param level The confidence level of the ellipses, a number between 0 and 1.
 #' @param truth `TRUE` marks the true positions of a simulated network with crosses, after
 #'   [align_embedding()].

@@ -83,7 +83,8 @@ mark_changes <- function(changes, axis) {
   # A longer period is marked where it starts.
   index <- vapply(as_label(changes), function(time) min(match_times(time, axis, "changes")), 0)
   steps <- pmin(diff(c(-Inf, axis$places)), 1)
-  marks <- data.frame(at = (axis$places - steps / 2)[index], label = short_labels(axis$labels[index]))
+  starts <- axis$places - steps / 2
+  marks <- data.frame(at = starts[index], label = short_labels(axis$labels[index]))
   colour <- plot_colours[["vermillion"]]
   list(
     ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.05, 0.25))),

@@ -70,6 +70,8 @@ compare_pairs <- function(series, norm, basis, noise = NULL) {
       " can be compared. Use a longer `by` in as_multiplex(), or subset() the network."
     )
   }
+  sets <- if (norm == "each_column") ncol(basis) else 1
+  check_memory(8 * sets * choose(count, 2), paste("Comparing", counted(count, series$over)))
   run_core(
     cpp_slice_distances, series$rows, norm, series$scales, as.double(basis), as.double(noise),
     task = "Comparing slices"

@@ -44,7 +44,7 @@ matched to the nodes. \code{NULL} colours paths by node, and a simulated block m
 
 \item{ellipses}{\code{TRUE} for confidence regions from \code{\link[=vcov.duase_fit]{vcov.duase_fit()}} around \code{nodes}, or around
 a dozen in each panel; or a vector of the labels of the nodes that get one. Paths are drawn
-over them, and have them at up to six slices each.}
+over them, and in two dimensions have them at up to six slices each.}
 
 \item{level}{The confidence level of the ellipses, a number between 0 and 1.}
 

@@ -16,6 +16,8 @@ Input beyond these limits is refused before memory is spent on it.
    Dates \tab The years 1 to 9998 \cr
    Slices (layers times times) \tab 10,000,000 \cr
    Dimensions of an embedding \tab 1,000 \cr
+   Rows and columns of the matrix that is embedded \tab 2,147,483,647 each \cr
+   Slices in \code{\link[=slice_distances]{slice_distances()}}, \code{\link[=iso_mirror]{iso_mirror()}} and \code{\link[=trajectories]{trajectories()}} \tab 10,000 \cr
    Rows, columns and edges of \code{\link[=unfold]{unfold()}} and \code{\link[=snapshot]{snapshot()}} \tab 2,147,483,647 each \cr
 }
 
@@ -23,8 +25,11 @@ Input beyond these limits is refused before memory is spent on it.
 The usual way to meet a limit is to give raw timestamps to \code{\link[=as_multiplex]{as_multiplex()}} without \code{by}.
 
 A network takes 8 bytes for each edge (16 if weighted; twice that if undirected) and 8 for each
-slice. Building it takes about 24 bytes more for each event. An embedding or a sample that would
-need more memory than there is, on the machine or within the limit that a container or a job
-scheduler sets through Linux's control groups, is refused; \code{options(duase.memory_limit = )}, in
-bytes, sets another bound.
+slice. Building it takes about 24 bytes more for each event. A fit holds its network, and 8 bytes
+for each dimension, plus 4, for each node in each layer and time in which it has an edge.
+\code{\link[=omnibus]{omnibus()}} and \code{\link[=multiple_ase]{multiple_ase()}} hold that for each node in each slice.
+
+An embedding, a sample or an array of positions that would need more memory than there is, on the
+machine or within the limit that a container or a job scheduler sets through Linux's control
+groups, is refused; \code{options(duase.memory_limit = )}, in bytes, sets another bound.
 }

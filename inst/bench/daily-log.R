@@ -20,7 +20,7 @@ mirror_calls <- function(times) {
   c(bquote(blocks <- array(c(0.05, 0.0125, 0.0125, 0.04), c(2, 2, 1, .(times)))), alist(
     blocks[1, 1, 1, -seq_len(dim(blocks)[4] / 2)] <- 0.075,
     fit <- duase(sample_dmpsbm(200, blocks), d = 2),
-    mirror <- iso_mirror(fit)
+    iso_mirror(fit)
   ))
 }
 

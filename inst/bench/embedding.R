@@ -6,26 +6,11 @@ source("inst/bench/peers.R")
 source("inst/bench/workloads.R")
 options(cli.progress_show_after = Inf)
 
-# The peers work without the empty rows and columns, and then fill the same arrays as we do.
-compacted_peers <- function(network, matrix, values, vectors) {
+# The peers work without the empty rows and columns, as we do.
+compacted_peers <- function(matrix, values, vectors) {
   rows <- which(Matrix::rowSums(matrix != 0) > 0)
   columns <- which(Matrix::colSums(matrix != 0) > 0)
-  nodes <- dim(network)[1]
-  d <- length(values)
-  fill <- function(vectors, ids, slices, values) {
-    positions <- array(0, c(nodes, d, slices))
-    first <- (ids - 1) %% nodes + 1 + (ids - 1) %/% nodes * nodes * d
-    for (j in seq_len(d)) positions[first + (j - 1) * nodes] <- vectors[, j] * sqrt(values[j])
-    positions
-  }
-  lapply(tuned_peers(matrix[rows, columns], values, vectors), function(peer) {
-    function() {
-      parts <- peer()
-      if (vectors) {
-        Map(fill, parts[c("u", "v")], list(rows, columns), dim(network)[3:4], list(parts$d))
-      }
-    }
-  })
+  tuned_peers(matrix[rows, columns], values, vectors)
 }
 
 compare <- function(work, network, d, floor, rounds, vectors = TRUE, compact_floor = NULL) {
@@ -40,7 +25,7 @@ compare <- function(work, network, d, floor, rounds, vectors = TRUE, compact_flo
   contenders <- c(
     list(duase = function() ours(network, d), serial = function() ours(network, d, threads = 1)),
     solvers,
-    compact = if (!is.null(compact_floor)) compacted_peers(network, matrix, values, vectors)
+    compact = if (!is.null(compact_floor)) compacted_peers(matrix, values, vectors)
   )
   seconds <- time_interleaved(contenders, rounds)
   ratio <- report_ratio(work, seconds[c("duase", names(solvers))], floor)

@@ -1,10 +1,10 @@
 #include "covariance/points.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "core/error.h"
+#include "linalg/dense.h"
 
 namespace duase {
 namespace {
@@ -97,22 +97,15 @@ void unpack(const double* packed, std::size_t d, double* matrix) {
   }
 }
 
-// Cholesky's factorisation succeeds exactly for these matrices.
 bool is_positive_definite(const double* packed, const std::vector<std::size_t>& axes,
                           std::vector<double>& work) {
-  work.resize(packed_size(axes.size()));
-  for (std::size_t column = 0; column < axes.size(); ++column) {
-    double* factor = &work[packed_size(column)];
+  const std::size_t size = axes.size();
+  work.resize(size * size);
+  for (std::size_t column = 0; column < size; ++column) {
     const double* entries = packed + packed_size(axes[column]);
-    for (std::size_t row = 0; row < column; ++row) {
-      const double* earlier = &work[packed_size(row)];
-      factor[row] = (entries[axes[row]] - dot(earlier, factor, row)) / earlier[row];
-    }
-    const double pivot = entries[axes[column]] - dot(factor, factor, column);
-    if (!(pivot > 0)) return false;
-    factor[column] = std::sqrt(pivot);
+    for (std::size_t row = 0; row <= column; ++row) work[column + size * row] = entries[axes[row]];
   }
-  return true;
+  return factor_cholesky(work.data(), static_cast<int>(size));
 }
 
 }  // namespace duase

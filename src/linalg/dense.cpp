@@ -3,6 +3,7 @@
 
 #define EIGEN_DONT_PARALLELIZE
 #define EIGEN_PERMANENTLY_DISABLE_STUPID_WARNINGS
+#include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 #include <Eigen/QR>
 #include <algorithm>
@@ -42,6 +43,12 @@ Matrix transposed(const Matrix& matrix) { return copied(mapped(matrix).transpose
 Matrix qr_triangle(const Matrix& matrix) {
   const Eigen::HouseholderQR<Eigen::MatrixXd> qr(mapped(matrix));
   return copied(qr.matrixQR().topRows(matrix.columns()).triangularView<Eigen::Upper>());
+}
+
+bool factor_cholesky(double* matrix, int size) {
+  Eigen::Map<Eigen::MatrixXd> entries(matrix, size, size);
+  const Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>> factor(entries);
+  return factor.info() == Eigen::Success && !entries.diagonal().hasNaN();
 }
 
 Eigenpairs symmetric_eigen(const Matrix& matrix) {

@@ -38,6 +38,9 @@ Matrix transposed(const Matrix& matrix);
 // The square R of the QR factorisation of a matrix with at least as many rows as columns.
 Matrix qr_triangle(const Matrix& matrix);
 
+// Replaces a lower triangle by its Cholesky factor, and says if the matrix was positive definite.
+bool factor_cholesky(double* matrix, int size);
+
 struct Eigenpairs {
   std::vector<double> values;  // largest first
   Matrix vectors;

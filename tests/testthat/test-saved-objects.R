@@ -39,7 +39,8 @@ test_that("every kind of fit saved in format 1 gives the answers that it gave th
     x <- saved$fit
     expect_identical(x$format_version, 1L)
     answers <- Filter(Negate(is.null), saved$answers)
-    expect_equal(suppressMessages(lapply(saved_calls[names(answers)], eval, environment())), answers)
+    today <- suppressMessages(lapply(saved_calls[names(answers)], eval, environment()))
+    expect_equal(today, answers)
     expect_identical(positions(x), saved$answers[[slice_side(x, "time")]])
     expect_identical(check_fit(x)$network$format_version, network_format_version)
     expect_drawable(x)
