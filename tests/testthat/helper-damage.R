@@ -79,7 +79,7 @@ whole_objects <- function(...) {
   list(network = network, fit = duase(network, d = 2))
 }
 
-# "result" or "error". A crash ends the process instead.
+# "result", "refusal", or the words of any other error. A crash ends the process instead.
 outcome <- function(call, x, whole) {
   tryCatch(
     {
@@ -88,16 +88,24 @@ outcome <- function(call, x, whole) {
       ))))
       "result"
     },
-    error = function(error) "error"
+    duase_error = function(error) "refusal",
+    error = function(error) paste0(deparse1(call), ": ", conditionMessage(error))
   )
 }
+
+sound_outcomes <- c("result", "refusal")
 
 # Every call meets `each` random damages, and the fields take turns.
 damage_outcomes <- function(object, calls, whole, each) {
   calls <- rep(calls, each)
   paths <- rep_len(sample(field_paths(object)), length(calls))
   unlist(Map(calls, paths, f = function(call, path) {
-    x <- damaged(object, path, sample(names(damages), 1))
-    if (!is.null(x)) outcome(call, x, whole)
+    damage <- sample(names(damages), 1)
+    x <- damaged(object, path, damage)
+    if (is.null(x)) {
+      return(NULL)
+    }
+    result <- outcome(call, x, whole)
+    if (result %in% sound_outcomes) result else paste(toString(path), damage, result)
   }))
 }

@@ -12,13 +12,12 @@ test_that("the calls work on whole objects, and leave out no export that takes o
   expect_match(left_out, "^(read|download|sample)_")
 })
 
-test_that("a damaged network or fit gives a result or an error", {
+test_that("a damaged network or fit gives a result or a refusal", {
   withr::local_seed(2)
   for (directed in c(TRUE, FALSE)) {
     whole <- whole_objects(directed = directed)
-    outcomes <- c("result", "error")
-    expect_setequal(damage_outcomes(whole$network, network_calls, whole, each = 4), outcomes)
-    expect_setequal(damage_outcomes(whole$fit, fit_calls, whole, each = 4), outcomes)
+    expect_setequal(damage_outcomes(whole$network, network_calls, whole, each = 4), sound_outcomes)
+    expect_setequal(damage_outcomes(whole$fit, fit_calls, whole, each = 4), sound_outcomes)
   }
 })
 
@@ -33,7 +32,7 @@ test_that("edges that point outside the network are refused before they are read
     for (damage in c("removed", "shortened", "missing", "negative", "huge", "as_text")) {
       x <- damaged(whole$network, c("edges", field), damage)
       outcomes <- vapply(readers, outcome, character(1), x = x, whole = whole)
-      expect_equal(unique(outcomes), "error", info = paste(field, damage))
+      expect_equal(unique(outcomes), "refusal", info = paste(field, damage))
     }
   }
 })
