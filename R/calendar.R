@@ -19,8 +19,17 @@ new_calendar <- function(start, place = seq_along(start), dated = FALSE, zone = 
 calendar_columns <- c("start", "length", "covered", "place")
 
 is_whole_calendar <- function(calendar, count) {
-  is.list(calendar) && rlang::is_bool(calendar$dated) && rlang::is_bool(calendar$summed) &&
-    all(vapply(calendar[calendar_columns], rlang::is_double, NA, n = count))
+  if (!is.list(calendar)) {
+    return(FALSE)
+  }
+  is_unit <- function(unit) is.null(unit) || rlang::is_string(unit, period_units)
+  all(
+    rlang::is_bool(calendar$dated), rlang::is_bool(calendar$summed),
+    rlang::is_double(calendar$start, count),
+    vapply(calendar[c("length", "covered", "place")], rlang::is_double, NA, count, finite = TRUE),
+    is_unit(calendar$unit) || (is_number(calendar$unit) && calendar$unit > 0),
+    is_unit(calendar$step), is.null(calendar$zone) || rlang::is_string(calendar$zone)
+  )
 }
 
 keep_times <- function(calendar, kept) {

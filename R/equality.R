@@ -154,7 +154,7 @@ test_slices <- function(x, over, name, d, method, replicates, pairwise, adjust, 
 # lengths can be compared only `by_rate`.
 comparable_sets <- function(network, axis, by_rate) {
   over <- axis$over
-  whole <- which(!slice_gaps(list(network = network), over))
+  whole <- which(!slice_gaps(list(network = network), over) & axis$exposure > 0)
   if (length(whole) < 2) {
     abort(
       "test_", over, "s() needs at least 2 ", over, "s that are not empty",

@@ -41,6 +41,7 @@ dimnames.duase_network <- function(x) {
 #' @rdname duase_network
 #' @export
 t.duase_network <- function(x) {
+  x <- check_network_fields(x)
   if (!x$directed) {
     return(x)
   }

@@ -2,6 +2,7 @@
 #' @export
 summary.duase_network <- function(object, ...) {
   check_dots_empty(...)
+  object <- check_network_fields(object)
   counts <- network_totals(object)
   totals <- function(over) {
     add_up <- function(slices) {

@@ -1,6 +1,6 @@
 # A network saved in any earlier format, in today's.
 upgrade_network <- function(network) {
-  if (isTRUE(network$format_version > network_format_version)) {
+  if (is_number(network$format_version) && network$format_version > network_format_version) {
     abort("This network was saved by a newer version of duase. Update the package to use it.")
   }
   if (!identical(network$format_version, 1L) || !is.character(network$times)) {

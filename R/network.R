@@ -28,16 +28,39 @@ check_network <- function(network) {
   network
 }
 
-# All but the edges, at no cost.
+# All but the edges' values, so in time that does not grow with the edges.
 check_network_fields <- function(network) {
-  network <- upgrade_network(network)
-  count <- length(network$times)
-  is_whole <- rlang::is_bool(network$directed) && rlang::is_bool(network$bipartite) &&
-    rlang::is_logical(network$partial, count) && is_whole_calendar(network$calendar, count) &&
-    rlang::is_string(network$transform, c(transforms, "unknown"))
+  if (is.list(network)) network <- upgrade_network(network)
   # The core has the words for a damaged network, and refuses an empty list with them.
-  if (!is_whole) run_core(cpp_check_network, list())
+  if (!is.list(network) || !has_network_fields(network)) run_core(cpp_check_network, list())
   network
+}
+
+has_network_fields <- function(network) {
+  count <- length(network$times)
+  all(
+    vapply(network[c("senders", "receivers", "layers", "times")], is.character, NA),
+    rlang::is_bool(network$directed), rlang::is_bool(network$bipartite),
+    isTRUE(network$bipartite) || length(network$senders) == length(network$receivers),
+    rlang::is_logical(network$partial, count) && !anyNA(network$partial),
+    has_edge_fields(network$edges, as.double(count) * length(network$layers)),
+    is_whole_calendar(network$calendar, count),
+    rlang::is_string(network$transform, c(transforms, "unknown")),
+    is.null(network$node_data) || is.data.frame(network$node_data),
+    is.null(network$truth) || is.list(network$truth)
+  )
+}
+
+has_edge_fields <- function(edges, slices) {
+  if (!is.list(edges) || !rlang::is_double(edges$offsets, slices + 1, finite = TRUE)) {
+    return(FALSE)
+  }
+  count <- length(edges$from)
+  all(
+    edges$offsets[c(1, slices + 1)] == c(0, count), !is.unsorted(edges$offsets),
+    is.integer(edges$from), rlang::is_integer(edges$to, count),
+    is.null(edges$weight) || rlang::is_double(edges$weight, count)
+  )
 }
 
 # A layers x times matrix.

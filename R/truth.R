@@ -61,7 +61,46 @@ network_truth <- function(network) {
       "sample_dmpsbm() return it."
     )
   }
+  if (!is_whole_truth(network$truth)) {
+    abort("What `network` was drawn from was edited or cut short. Draw it again.")
+  }
   network$truth
+}
+
+is_whole_truth <- function(truth) {
+  is_labels <- function(x) is.null(x) || is.character(x)
+  if (!is.list(truth) || !is.list(truth$labels) || !all(vapply(truth$labels, is_labels, NA))) {
+    return(FALSE)
+  }
+  size <- unname(lengths(truth$labels[c("senders", "layers", "times")]))
+  if (is.null(truth$blocks)) {
+    receivers <- length(truth$labels$receivers %||% truth$labels$senders)
+    return(
+      is_finite_array(truth$left, c(size[1], NA, size[2])) &&
+        is_finite_array(truth$right, c(receivers, ncol(truth$left), size[3]))
+    )
+  }
+  is_whole_block_model(truth$blocks, truth$sides, size)
+}
+
+# `size` is the numbers of nodes, layers and times.
+is_whole_block_model <- function(blocks, sides, size) {
+  is_finite_array(blocks, c(NA, NA, size[2:3])) && is.list(sides) &&
+    is_whole_side(sides$left, size, nrow(blocks)) && is_whole_side(sides$right, size, ncol(blocks))
+}
+
+is_whole_side <- function(side, size, groups) {
+  is_index <- function(x, size, count) is_finite_array(x, size) && all(x %in% seq_len(count))
+  is.list(side) && is_index(side$groups, c(size[1], NA), groups) &&
+    is_index(side$group_column, size[2:3], ncol(side$groups)) &&
+    is_finite_array(side$factors, c(size[1], NA)) &&
+    is_index(side$factor_column, size[2:3], ncol(side$factors))
+}
+
+# An NA in `size` stands for any extent.
+is_finite_array <- function(x, size) {
+  is.numeric(x) && length(dim(x)) == length(size) && all(dim(x) == size, na.rm = TRUE) &&
+    all(is.finite(x))
 }
 
 most_node_types <- 4000

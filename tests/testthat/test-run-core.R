@@ -74,7 +74,7 @@ test_that("a call that is given `threads` never falls back on the default", {
   # Any use of this default is refused.
   withr::local_options(duase.threads = 0)
   for (call in calls) {
-    expect_equal(outcome(call, NULL, whole), "error", label = deparse(call))
+    expect_equal(outcome(call, NULL, whole), "refusal", label = deparse(call))
     call$threads <- 1
     expect_equal(outcome(call, NULL, whole), "result", label = deparse(call))
   }
