@@ -177,6 +177,18 @@ cpp_position_array <- function(rows, nodes, slices, names, runner) {
     .Call(`_duase_cpp_position_array`, rows, nodes, slices, names, runner)
 }
 
+cpp_check_runs <- function(runs, nodes, times, runner) {
+    invisible(.Call(`_duase_cpp_check_runs`, runs, nodes, times, runner))
+}
+
+cpp_absent_edge <- function(network, senders, receivers, runner) {
+    .Call(`_duase_cpp_absent_edge`, network, senders, receivers, runner)
+}
+
+cpp_sightings <- function(network, sending, receiving, runner) {
+    .Call(`_duase_cpp_sightings`, network, sending, receiving, runner)
+}
+
 cpp_sample_dot_product <- function(left, right, request, runner) {
     .Call(`_duase_cpp_sample_dot_product`, left, right, request, runner)
 }

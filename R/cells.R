@@ -9,13 +9,14 @@ coded <- function(codes, labels, positions = seq_along(labels)) {
 # The same events among other labels. Those whose label is not there are left out.
 recode <- function(column, labels, renamed = column$labels) {
   moved <- c(0L, match(renamed, labels, nomatch = 0L))
-  coded(column$codes, labels, moved[column$positions + 1L])
+  replace(column, c("labels", "positions"), list(labels, moved[column$positions + 1L]))
 }
 
 # `events` holds coded `from`, `to`, `layer` and `time`, and `weight`, which may be NULL. If they
 # come in runs of one slice each, `run_ends` may number the last event of each run, and then `layer`
 # and `time` have one code for each run.
-# `time` may bring its `calendar` and which times are `partial`.
+# `time` may bring its `calendar` and which times are `partial`, and `from` and `to` the runs in
+# which their codes are `present`.
 # `mirror` counts each event in both directions. `...` goes to new_network().
 collect_network <- function(events, ..., bipartite = FALSE, mirror = FALSE, loops = TRUE) {
   labels <- lapply(events[c("from", "to", "layer", "time")], `[[`, "labels")
@@ -26,19 +27,22 @@ collect_network <- function(events, ..., bipartite = FALSE, mirror = FALSE, loop
     cpp_collect_cells, events, shape, mirror, loops || bipartite,
     task = "Building the network"
   )
-  new_network(edges, labels$from, labels$layer, labels$time, ...,
+  network <- new_network(edges, labels$from, labels$layer, labels$time, ...,
     receivers = if (bipartite) labels$to,
     calendar = events$time$calendar, partial = events$time$partial
   )
+  set_presence(network, recode_runs(events$from, events$time), recode_runs(events$to, events$time))
 }
 
 # The cells of a network as coded events.
 network_events <- function(network) {
   network <- check_network(network)
   cells <- cells_per_slice(network)
+  end <- function(side, labels) {
+    c(coded(network$edges[[side]], labels), list(present = presence_runs(network, side)))
+  }
   list(
-    from = coded(network$edges$from, network$senders),
-    to = coded(network$edges$to, network$receivers),
+    from = end("from", network$senders), to = end("to", network$receivers),
     layer = coded(row(cells), network$layers),
     time = c(coded(col(cells), network$times), unclass(network)[c("calendar", "partial")]),
     run_ends = network$edges$offsets[-1],

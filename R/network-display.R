@@ -27,9 +27,23 @@ describe_network <- function(x) {
     line("Layers: ", if (!identical(x$layers, "1")) x$layers),
     line("Times:  ", if (!identical(x$times, "1")) times),
     line("Gaps:   ", gaps),
+    line("Present:", describe_presence(x)),
     line("Weights:", weights),
     line("Node data:", names(x$node_data)[-1])
   )
+}
+
+# How many nodes there are at a time, if that is not always all of them.
+describe_presence <- function(network) {
+  if (is.null(network[["presence"]])) {
+    return(NULL)
+  }
+  nouns <- if (network$bipartite) c("sender", "receiver") else "node"
+  counts <- Map(presence_sides(network), nouns, f = function(side, noun) {
+    ends <- range(sum_over_present(presence_runs(network, side), length(network$times)))
+    paste0(if (ends[1] < ends[2]) paste(format_count(ends[1]), "to "), counted(ends[2], noun))
+  })
+  paste(paste(counts, collapse = " and "), "at a time")
 }
 
 #' @export

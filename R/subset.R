@@ -48,7 +48,7 @@ subset.duase_network <- function(x, nodes = NULL, layers = NULL, times = NULL, s
   rebuild_network(x, events)
 }
 
-# The `layers` and `times`, given as positions, of a network that has passed check_network().
+# The `layers` and increasing `times`, as positions, of a network that has passed check_network().
 # It reads only the edges that it keeps, so it can be called for every slice or pair.
 keep_slices <- function(network, layers = seq_along(network$layers),
                         times = seq_along(network$times)) {
@@ -57,12 +57,14 @@ keep_slices <- function(network, layers = seq_along(network$layers),
   slices <- as.integer(layers + length(network$layers) * rep(times - 1, each = length(layers)))
   is_whole <- identical(slices, seq_len(length(edges$offsets) - 1))
   if (!is_whole) edges <- cpp_keep_slices(edges, slices)
-  new_network(
+  part <- new_network(
     edges, network$senders, network$layers[layers], network$times[times], network$directed,
     receivers = if (network$bipartite) network$receivers,
     partial = network$partial[times], node_data = network$node_data,
     calendar = keep_times(network$calendar, times), transform = network$transform
   )
+  runs <- function(side) keep_run_times(presence_runs(network, side), times)
+  set_presence(part, runs("from"), runs("to"))
 }
 
 #' @rdname subset.duase_network

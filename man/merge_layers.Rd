@@ -25,5 +25,5 @@ events <- read_events(system.file("extdata", "events.csv", package = "duase"))
 merge_layers(as_multiplex(events, by = "month"), list(spoken = c("call", "meeting")))
 }
 \seealso{
-\code{\link[=subset.duase_network]{subset.duase_network()}} to drop layers.
+\code{\link[=merge_nodes]{merge_nodes()}}, and \code{\link[=subset.duase_network]{subset.duase_network()}} to drop layers.
 }

@@ -563,6 +563,44 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_check_runs
+void cpp_check_runs(SEXP runs, int nodes, int times, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_check_runs(SEXP runsSEXP, SEXP nodesSEXP, SEXP timesSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type runs(runsSEXP);
+    Rcpp::traits::input_parameter< int >::type nodes(nodesSEXP);
+    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    cpp_check_runs(runs, nodes, times, runner);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_absent_edge
+double cpp_absent_edge(const Rcpp::List& network, SEXP senders, SEXP receivers, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_absent_edge(SEXP networkSEXP, SEXP sendersSEXP, SEXP receiversSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type senders(sendersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type receivers(receiversSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_absent_edge(network, senders, receivers, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sightings
+Rcpp::List cpp_sightings(const Rcpp::List& network, bool sending, bool receiving, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_sightings(SEXP networkSEXP, SEXP sendingSEXP, SEXP receivingSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< bool >::type sending(sendingSEXP);
+    Rcpp::traits::input_parameter< bool >::type receiving(receivingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sightings(network, sending, receiving, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_sample_dot_product
 Rcpp::List cpp_sample_dot_product(const Rcpp::NumericVector& left, const Rcpp::NumericVector& right, const Rcpp::List& request, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_sample_dot_product(SEXP leftSEXP, SEXP rightSEXP, SEXP requestSEXP, SEXP runnerSEXP) {
@@ -659,6 +697,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_check_rows", (DL_FUNC) &_duase_cpp_check_rows, 2},
     {"_duase_cpp_find_rows", (DL_FUNC) &_duase_cpp_find_rows, 4},
     {"_duase_cpp_position_array", (DL_FUNC) &_duase_cpp_position_array, 5},
+    {"_duase_cpp_check_runs", (DL_FUNC) &_duase_cpp_check_runs, 4},
+    {"_duase_cpp_absent_edge", (DL_FUNC) &_duase_cpp_absent_edge, 4},
+    {"_duase_cpp_sightings", (DL_FUNC) &_duase_cpp_sightings, 4},
     {"_duase_cpp_sample_dot_product", (DL_FUNC) &_duase_cpp_sample_dot_product, 4},
     {"_duase_cpp_sample_blocks", (DL_FUNC) &_duase_cpp_sample_blocks, 6},
     {"_duase_cpp_has_padded_numbers", (DL_FUNC) &_duase_cpp_has_padded_numbers, 3},
