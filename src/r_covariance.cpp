@@ -11,14 +11,14 @@ using duase::view_positions;
 
 namespace {
 
-duase::Points view_side(const Rcpp::List& fit, const duase::Shape& shape, bool is_left,
-                        duase::Executor& executor) {
+duase::SidePoints view_side(const Rcpp::List& fit, const duase::Shape& shape, bool is_left,
+                            duase::Executor& executor) {
   const duase::Positions rows = view_positions(fit[is_left ? "left" : "right"]);
   const auto inverses = Rcpp::as<std::vector<double>>(fit["inverse_values"]);
   require_intact(static_cast<int>(rows.nodes) == (is_left ? shape.senders : shape.receivers) &&
                  static_cast<int>(rows.slices) == (is_left ? shape.layers : shape.times) &&
                  static_cast<int>(inverses.size()) == rows.d);
-  duase::Points side(rows, is_left, inverses, executor);
+  duase::SidePoints side(rows, is_left, inverses, executor);
   // Singular vectors have length 1.
   const double total = std::accumulate(side.leverages.begin(), side.leverages.end(), 0.0);
   const auto rank =

@@ -28,7 +28,7 @@ struct Incidences {
 };
 
 // How many of the requested positions have an edge, counted as far as it matters to Moments.
-std::size_t count_positions(const Points& own, const CovarianceRequest& request) {
+std::size_t count_positions(const SidePoints& own, const CovarianceRequest& request) {
   std::size_t count = 0;
   for (const int slice : request.slices) {
     for (const int node : request.nodes) {
@@ -113,7 +113,7 @@ class Calculator {
     Widening::Workspace widening;
   };
 
-  std::vector<double> weights(const Points& side) const {
+  std::vector<double> weights(const SidePoints& side) const {
     return request_.widen ? leverage_weights(side) : std::vector<double>(side.size(), 1);
   }
 
@@ -184,8 +184,8 @@ class Calculator {
   }
 
   const FittedNetwork& fit_;
-  const Points& own_;
-  const Points& other_;
+  const SidePoints& own_;
+  const SidePoints& other_;
   const CovarianceRequest& request_;
   Executor& executor_;
   std::vector<double> own_weights_;
@@ -219,8 +219,8 @@ CovarianceNotes position_covariances(const FittedNetwork& fit, const CovarianceR
 }
 
 void mean_covariances(const FittedNetwork& fit, double* means, Executor& executor) {
-  const Points& own = fit.own;
-  const Points& other = fit.other;
+  const SidePoints& own = fit.own;
+  const SidePoints& other = fit.other;
   const std::size_t d = own.d;
   const double share = 1 / static_cast<double>(own.nodes);
   const std::vector<double> ones(other.size(), 1);

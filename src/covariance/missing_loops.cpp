@@ -18,7 +18,7 @@ constexpr double kHubToMean = 10;
 
 }  // namespace
 
-NodePoints::NodePoints(const Points& side, const std::vector<double>& weights)
+NodePoints::NodePoints(const SidePoints& side, const std::vector<double>& weights)
     : side_(side), weights_(weights), starts_(side.nodes + 1), indices_(side.size()) {
   for (std::size_t index = 0; index < side.size(); ++index) ++starts_[side.rows.node(index) + 1];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
@@ -69,8 +69,8 @@ std::vector<bool> MissingLoops::unplaced_hubs(const std::vector<std::size_t>& ax
 
 // With G and H a node's sums on the other and the own side, its map is D^-1 G. The shared one, the
 // relative change in the decomposed matrix, is the sum over nodes of D^-1 G H D^-1.
-MissingLoops::MissingLoops(const Points& own, const std::vector<double>& own_weights,
-                           const Points& other, const std::vector<double>& other_weights,
+MissingLoops::MissingLoops(const SidePoints& own, const std::vector<double>& own_weights,
+                           const SidePoints& other, const std::vector<double>& other_weights,
                            Executor& executor)
     : nodes_(own.nodes),
       d_(own.d),

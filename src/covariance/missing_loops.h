@@ -12,7 +12,7 @@ bool has_loops(const NetworkView& network);
 // The points of one side, node by node. The side and the weights are borrowed.
 class NodePoints {
  public:
-  NodePoints(const Points& side, const std::vector<double>& weights);
+  NodePoints(const SidePoints& side, const std::vector<double>& weights);
 
   std::size_t count(std::size_t node) const { return starts_[node + 1] - starts_[node]; }
   // Calls visit(weight, point). The weights undo the pull of the zeros on the fit.
@@ -28,7 +28,7 @@ class NodePoints {
   void multiply(std::size_t node, const double* y, double* product) const;
 
  private:
-  const Points& side_;
+  const SidePoints& side_;
   const std::vector<double>& weights_;
   std::vector<std::size_t> starts_;
   std::vector<std::uint32_t> indices_;
@@ -44,8 +44,9 @@ struct FirstStar {
 // position, and when hubs make those means large, it distorts every position.
 class MissingLoops {
  public:
-  MissingLoops(const Points& own, const std::vector<double>& own_weights, const Points& other,
-               const std::vector<double>& other_weights, Executor& executor);
+  MissingLoops(const SidePoints& own, const std::vector<double>& own_weights,
+               const SidePoints& other, const std::vector<double>& other_weights,
+               Executor& executor);
 
   // packed += b b' for each of the two biases b of the node's position `y`. `work` is scratch.
   void add_biases(std::size_t node, const double* y, double* packed,

@@ -52,7 +52,7 @@ void add_rows(const double* rows, std::size_t count, std::size_t width, const do
 
 }  // namespace
 
-Moments::Moments(const Points& side, const std::vector<double>& weights, std::size_t uses,
+Moments::Moments(const SidePoints& side, const std::vector<double>& weights, std::size_t uses,
                  Executor& executor)
     : side_(side),
       weights_(weights),

@@ -16,7 +16,7 @@ class Moments {
  public:
   static constexpr std::size_t kManyUses = SIZE_MAX;
   // The side and its weights are borrowed.
-  Moments(const Points& side, const std::vector<double>& weights, std::size_t uses,
+  Moments(const SidePoints& side, const std::vector<double>& weights, std::size_t uses,
           Executor& executor);
 
   // How many numbers each `packed` below must have room for.
@@ -28,7 +28,7 @@ class Moments {
   void add_squared_means(const double* outer, double* packed) const;
 
  private:
-  const Points& side_;
+  const SidePoints& side_;
   const std::vector<double>& weights_;
   std::size_t d_;
   std::size_t packed_;

@@ -10,7 +10,7 @@ namespace duase {
 namespace {
 
 // For each edge, the point of `side` at its end.
-Buffer<std::uint32_t> edge_points(const NetworkView& network, const Points& side,
+Buffer<std::uint32_t> edge_points(const NetworkView& network, const SidePoints& side,
                                   Executor& executor) {
   constexpr std::uint32_t kNone = UINT32_MAX;
   Buffer<std::uint32_t> points(network.edges());
@@ -35,8 +35,8 @@ Buffer<std::uint32_t> edge_points(const NetworkView& network, const Points& side
 
 }  // namespace
 
-Points::Points(const Positions& positions, bool is_left, std::vector<double> inverses,
-               Executor& executor)
+SidePoints::SidePoints(const Positions& positions, bool is_left, std::vector<double> inverses,
+                       Executor& executor)
     : rows(positions),
       is_left(is_left),
       nodes(positions.nodes),
@@ -56,7 +56,7 @@ Points::Points(const Positions& positions, bool is_left, std::vector<double> inv
   });
 }
 
-FittedNetwork::FittedNetwork(const NetworkView& network, Points own_side, Points other_side,
+FittedNetwork::FittedNetwork(const NetworkView& network, SidePoints own_side, SidePoints other_side,
                              Executor& executor)
     : network(network),
       own(std::move(own_side)),
@@ -64,8 +64,8 @@ FittedNetwork::FittedNetwork(const NetworkView& network, Points own_side, Points
       left_points(edge_points(network, own.is_left ? own : other, executor)),
       right_points(edge_points(network, own.is_left ? other : own, executor)),
       means(network.edges()) {
-  const Points& left = own.is_left ? own : other;
-  const Points& right = own.is_left ? other : own;
+  const SidePoints& left = own.is_left ? own : other;
+  const SidePoints& right = own.is_left ? other : own;
   executor.for_ranges(network.edges(), kEdgesPerTask, [&](std::size_t begin, std::size_t end) {
     for (std::size_t edge = begin; edge < end; ++edge) {
       right.prefetch(right_points[std::min(edge + kPrefetchLead, end - 1)]);

@@ -19,9 +19,9 @@ inline double dot(const double* x, const double* y, std::size_t d) {
 
 // The left or the right positions of a fit, each contiguous. A point is a stored row of Positions,
 // and so a row or a column of the unfolding. Its slices are layers on the left, times on the right.
-struct Points {
-  Points(const Positions& positions, bool is_left, std::vector<double> inverses,
-         Executor& executor);
+struct SidePoints {
+  SidePoints(const Positions& positions, bool is_left, std::vector<double> inverses,
+             Executor& executor);
 
   std::size_t size() const { return leverages.size(); }
   const double* point(std::size_t index) const { return &points[index * d]; }
@@ -47,11 +47,12 @@ constexpr std::size_t kPrefetchLead = 16;
 
 // A network with the positions of its two sides, and the fitted mean of each of its edges.
 struct FittedNetwork {
-  FittedNetwork(const NetworkView& network, Points own_side, Points other_side, Executor& executor);
+  FittedNetwork(const NetworkView& network, SidePoints own_side, SidePoints other_side,
+                Executor& executor);
 
   NetworkView network;
-  Points own;  // whose covariances are wanted
-  Points other;
+  SidePoints own;  // whose covariances are wanted
+  SidePoints other;
   // For each edge, the points at its two ends.
   Buffer<std::uint32_t> left_points;
   Buffer<std::uint32_t> right_points;
@@ -60,7 +61,7 @@ struct FittedNetwork {
 
 // Calls visit(point, point of the other side, weight, mean) for each edge in one slice of `own`.
 template <typename Visit>
-void for_each_edge(const FittedNetwork& fit, const Points& own, const Points& other,
+void for_each_edge(const FittedNetwork& fit, const SidePoints& own, const SidePoints& other,
                    std::size_t slice, Executor& executor, const Visit& visit) {
   constexpr std::size_t kEdgesPerPoll = 1 << 14;
   const NetworkView& network = fit.network;

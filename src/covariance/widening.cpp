@@ -25,7 +25,7 @@ struct EdgeSums {
 };
 
 // The packed sum of weight x x' over the points of a side.
-std::vector<double> weighted_gram(const Points& side, const std::vector<double>& weights) {
+std::vector<double> weighted_gram(const SidePoints& side, const std::vector<double>& weights) {
   OuterSum sum(side.d);
   for (std::size_t index = 0; index < side.size(); ++index) {
     if (side.leverages[index] > 0) sum.add(weights[index], side.point(index));
@@ -36,8 +36,8 @@ std::vector<double> weighted_gram(const Points& side, const std::vector<double>&
 }
 
 // For each point of `side`, the squared residuals of all its cells, times the weights `across`.
-std::vector<double> residual_energy(const FittedNetwork& fit, const Points& side,
-                                    const Points& opposite, const std::vector<double>& across,
+std::vector<double> residual_energy(const FittedNetwork& fit, const SidePoints& side,
+                                    const SidePoints& opposite, const std::vector<double>& across,
                                     std::vector<EdgeSums>& edge_sums, Executor& executor) {
   const std::size_t d = side.d;
   const std::vector<double> gram = weighted_gram(opposite, across);
@@ -65,8 +65,8 @@ std::vector<double> residual_energy(const FittedNetwork& fit, const Points& side
 }
 
 // For each dimension, the share of the opposite side's squared coordinates that is noise.
-std::vector<double> opposite_noise(const FittedNetwork& fit, const Points& side,
-                                   const std::vector<double>& weights, const Points& opposite,
+std::vector<double> opposite_noise(const FittedNetwork& fit, const SidePoints& side,
+                                   const std::vector<double>& weights, const SidePoints& opposite,
                                    const std::vector<double>& across, Executor& executor) {
   std::vector<EdgeSums> unused;
   const std::vector<double> energy = residual_energy(fit, side, opposite, across, unused, executor);
@@ -86,8 +86,8 @@ std::vector<double> opposite_noise(const FittedNetwork& fit, const Points& side,
 // The sum of all covariances of the own side, over the number of edges. Where a few hubs supply
 // most of that sum, the typical edge is one from a hub, as that is the one a node may have missed.
 std::vector<double> typical_edge(const FittedNetwork& fit, Executor& executor) {
-  const Points& own = fit.own;
-  const Points& other = fit.other;
+  const SidePoints& own = fit.own;
+  const SidePoints& other = fit.other;
   std::vector<EdgeSums> by_slice;
   std::vector<double> energy =
       residual_energy(fit, other, own, std::vector<double>(own.size(), 1), by_slice, executor);
@@ -108,7 +108,7 @@ std::vector<double> typical_edge(const FittedNetwork& fit, Executor& executor) {
 
 }  // namespace
 
-std::vector<double> leverage_weights(const Points& side) {
+std::vector<double> leverage_weights(const SidePoints& side) {
   std::vector<double> weights(side.size(), 1);
   for (std::size_t index = 0; index < side.size(); ++index) {
     const double leverage = std::min(side.leverages[index], kFullLeverage);
@@ -120,8 +120,8 @@ std::vector<double> leverage_weights(const Points& side) {
 Widening::Widening(const FittedNetwork& fit, bool bipartite, const std::vector<double>& own_weights,
                    const std::vector<double>& other_weights, Executor& executor)
     : typical_edge_(typical_edge(fit, executor)), inflation_(fit.own.d, 1), bias_(fit.own.d) {
-  const Points& own = fit.own;
-  const Points& other = fit.other;
+  const SidePoints& own = fit.own;
+  const SidePoints& other = fit.other;
   if (!bipartite && own.nodes == other.nodes && !has_loops(fit.network)) {
     missing_loops_.emplace(own, own_weights, other, other_weights, executor);
   }

@@ -9,7 +9,7 @@ namespace duase {
 
 // A point of high leverage pulls the fit towards itself, so its squared residuals are too small.
 // These are the factors that restore them (MacKinnon and White's HC3), and 1 for other points.
-std::vector<double> leverage_weights(const Points& side);
+std::vector<double> leverage_weights(const SidePoints& side);
 
 // Allows for what the central limit theorem leaves out when the network is finite.
 class Widening {
