@@ -11,12 +11,15 @@ read_file <- function(file, options) {
   switch(extension,
     xlsx = ,
     xlsm = ,
-    xls = read_sheet(file, options),
+    xls = {
+      rlang::check_installed("readxl", "to read Excel files.")
+      naming_file(file, read_sheet(file, options))
+    },
     parquet = {
       rlang::check_installed("nanoparquet", "to read Parquet files.")
-      as.data.frame(read_as("Parquet", file, nanoparquet::read_parquet(file)))
+      naming_file(file, as.data.frame(read_as("Parquet", nanoparquet::read_parquet(file))))
     },
-    rds = saved_events(read_as("RDS", file, readRDS(file)), file),
+    rds = with_text_file(file, "UTF-8", read_saved_table),
     mpx = with_text_file(file, options$encoding, read_mpx),
     with_text_file(file, options$encoding, function(path) {
       is_matrix <- any(has_bytes("^%%MatrixMarket", read_lines(path, 1)))
@@ -35,18 +38,18 @@ other_readers <- list(
   graphml = c("a GraphML file", "igraph::read_graph")
 )
 
-read_as <- function(format, file, reading) {
-  refuse <- function(fault) {
+read_as <- function(format, reading) {
+  tryCatch(reading, error = function(fault) {
     abort("It is damaged, or is not in ", format, " format: ", conditionMessage(fault))
-  }
-  naming_file(file, tryCatch(reading, error = refuse))
+  })
 }
 
-saved_events <- function(x, file) {
+read_saved_table <- function(path) {
+  x <- read_as("RDS", readRDS(path))
   if (!is.data.frame(x)) {
     abort(
-      "The RDS file ", quoted(file), " holds an object of class ", quoted(class(x)[1]),
-      ", and no table. Read it with readRDS(), and give the result to as_multiplex()."
+      "This RDS file holds an object of class ", quoted(class(x)[1]), ", and no table. ",
+      "Read it with readRDS(), and give the result to as_multiplex()."
     )
   }
   as.data.frame(x)
@@ -54,20 +57,25 @@ saved_events <- function(x, file) {
 
 # A sheet has the titles, empty rows and mixed columns of a text file, so it is read as one.
 read_sheet <- function(file, options) {
-  rlang::check_installed("readxl", "to read Excel files.")
-  sheets <- read_as("Excel", file, readxl::excel_sheets(file))
+  sheets <- read_as("Excel", readxl::excel_sheets(file))
   if (length(sheets) > 1) {
     inform("Read the first sheet of ", quoted(file), ", and not ", quoted(sheets[-1]), ".")
   }
-  cells <- read_as("Excel", file, readxl::read_excel(
+  folder <- withr::local_tempdir()
+  # A workbook is a zip archive, whose CRCs readxl does not check.
+  if (readxl::excel_format(file) == "xlsx") {
+    read_as("Excel", zip::unzip(file, junkpaths = TRUE, exdir = folder))
+  }
+  cells <- read_as("Excel", readxl::read_excel(
     file,
     range = readxl::cell_rows(c(1, NA)), col_names = FALSE, col_types = "list",
     .name_repair = "minimal", progress = FALSE
   ))
-  path <- withr::local_tempfile(lines = "")
-  if (length(cells) > 0) data.table::fwrite(lapply(cells, cell_text), path, col.names = FALSE)
+  if (length(cells) == 0) abort("It is empty.")
+  path <- tempfile(tmpdir = folder)
+  data.table::fwrite(lapply(cells, cell_text), path, col.names = FALSE)
   options[c("sep", "quote")] <- c(",", "\"")
-  naming_file(file, read_text_table(path, options, file))
+  read_text_table(path, options, file)
 }
 
 # Each cell of a sheet has a type of its own.

@@ -42,7 +42,7 @@ mpx_sections <- function(lines) {
   filled <- !is_blank(lines) & !startsWith(lines, "--")
   function(title) {
     rows <- which(filled & under == title)
-    layout <- list(sep = ",", quote = "\"", guessed = FALSE)
+    layout <- list(sep = ",", quote = "\"", unwraps = FALSE)
     open <- rows[is.na(count_fields(lines[rows], layout))]
     if (length(open) > 0) refuse_line(open[1], count = NA)
     cells <- split_lines(lines[rows], layout)

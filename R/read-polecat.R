@@ -74,7 +74,7 @@ polecat_headers <- list(
 polecat_rows <- function(path, date_order) {
   layout <- find_layout(path)
   # In the native files a quotation mark is part of a name, and need not be closed.
-  if (layout$sep == "\t") layout$quote <- ""
+  if (layout$sep == "\t") layout[c("quote", "guessed")] <- list("", FALSE)
   layout <- take_header(layout)
   # Saving again from R or a database turns "Event ID" into Event.ID or event_id.
   key <- function(names) gsub("[^a-z]", "", fold_name(names))

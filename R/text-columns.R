@@ -10,16 +10,16 @@ read_text_table <- function(path, options, file) {
   names <- layout$names
   roles <- column_roles(names)
   # fread() would turn a time with an offset into UTC.
-  iso <- "^[0-9]{4}(-[0-9]{2}){2}([ T][0-9:.]{8,}Z?)?$"
-  is_time <- has_bytes(iso, first_cells(layout)[seq_along(names)]) &
-    (roles != "label" | is_named_like(names, "time"))
+  iso <- "^([0-9]{4}(-[0-9]{2}){2}([ T][0-9:.]{8,}Z?)?)?$"
+  may_be_time <- roles != "label" | is_named_like(names, "time")
+  top <- top_cells(layout)
   has_points <- layout$sep != ";" && !identical(options$dec, ",")
   columns <- read_rows(path, layout, length(names), keeps = function(column, at) {
     switch(class(column)[1],
       integer = is_whole(column),
       numeric = roles[at] == "weight" && has_points,
       IDate = ,
-      POSIXct = is_time[at] && !anyNA(unclass(column)),
+      POSIXct = may_be_time[at] && all_match(iso, top[, at]) && !anyNA(unclass(column)),
       FALSE
     )
   })
@@ -51,8 +51,9 @@ convert_column <- function(column, role, dec = NULL, sep = ",") {
     return(`class<-`(as.double(column), "Date"))
   }
   if (is.integer(column) && role == "weight") column <- as.double(column)
+  number_like <- "^([-+.,0-9]|\\xe2\\x88\\x92|$)"
   start <- utils::head(column, sample_lines)
-  if (!is.character(column) || !all_match("^([-+.,0-9]|\\xe2\\x88\\x92|$)", start)) {
+  if (!is.character(column) || length(start) == 0 || !all_match(number_like, start)) {
     return(column)
   }
   map_distinct(column, function(text) convert_text(text, role, dec, sep) %||% read_iso_dates(text))

@@ -90,9 +90,9 @@ decompress_file <- function(path, folder) {
   output <- withr::local_connection(file(copies[2], "wb"))
   held <- raw()
   while (length(bytes <- tryCatch(readBin(input, "raw", 2^22), condition = refuse_damage)) > 0) {
-    held <- c(held, bytes)
-    writeBin(utils::head(held, -length(end)), output)
-    held <- utils::tail(held, length(end))
+    bytes <- c(held, bytes)
+    held <- utils::tail(bytes, length(end))
+    writeBin(`length<-`(bytes, length(bytes) - length(held)), output)
   }
   if (identical(held, end)) copies[2] else refuse_damage()
 }

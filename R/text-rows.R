@@ -7,11 +7,16 @@ table_rows <- function(lines, layout, width, needed) {
   remark <- has_bytes("^[#%]+( |$)", rows) & (layout$sep == " " | !counts %in% width)
   skipped <- counts %in% 0 | remark | (counts %in% 1 & has_bytes("^[#%]", rows))
   long <- which(counts > width)
-  surplus <- replace_bytes(sprintf("([%s] *(\"\")?)+$", layout$sep), "", rows[long])
+  surplus <- trim_row(rows[long], layout)
   counts[long] <- ifelse(count_fields(surplus, layout) > width, counts[long], width)
   faulty <- which(!skipped & !counts %in% needed:width)[1]
   if (!is.na(faulty)) refuse_line(line_numbers(rows)[faulty], rows[faulty], counts[faulty], width)
   replace(rows, long, surplus)[!skipped]
+}
+
+# Without the empty fields at their ends.
+trim_row <- function(rows, layout) {
+  replace_bytes(sprintf("(?:[%s] *+(?:\"\")?)++(*SKIP)$", layout$sep), "", rows)
 }
 
 refuse_line <- function(line, text, count, width) {

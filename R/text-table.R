@@ -7,8 +7,8 @@ read_rows <- function(path, layout, width, select = seq_len(width), needed = wid
   skip <- line_numbers(layout$top)[layout$skip + 1] - 1
   # An open quote swallows the rest of the file, and must not do so in a column that is not read.
   unread <- if (layout$quote == "") setdiff(seq_len(min(width, layout$width)), select)
-  columns <- split_file(path, layout, skip, drop = unread)
-  fits <- fits_table(columns, layout$sep, width, needed) && !has_lone_returns(path)
+  columns <- if (starts_evenly(path, layout, needed)) split_file(path, layout, skip, drop = unread)
+  fits <- is.list(columns) && fits_table(columns, layout$sep, width)
   if (fits) columns <- keep_types(columns, select, keeps, path, layout, skip)
   if (!fits || !is.list(columns)) {
     lines <- replace(read_lines(path), seq_len(skip), "")
@@ -18,7 +18,23 @@ read_rows <- function(path, layout, width, select = seq_len(width), needed = wid
     columns <- check_split(split_file(path, layout, NULL, drop = unread))
     columns <- check_split(keep_types(columns, select, keeps, path, layout, NULL))
   }
-  unname(Map(clean_cells, columns, select, MoreArgs = list(layout = layout)))
+  drop_empty_rows(unname(Map(clean_cells, columns, select, MoreArgs = list(layout = layout))))
+}
+
+# fread() chooses where to start, and how quotes work, from 100 lines. It complains of a line that
+# does not fit only below them. It also counts lone carriage returns in its own way.
+starts_evenly <- function(path, layout, needed) {
+  rows <- layout$top[seq_along(layout$top) > layout$skip]
+  counts <- unique(count_fields(rows[rows != ""], layout))
+  length(rows) >= 100 && length(counts) == 1 && isTRUE(counts >= needed) &&
+    !any(has_bytes(if (layout$sep == " ") "[\t\n]" else "\n", rows)) &&
+    length(grepRaw("\r[^\n]", readBin(path, "raw", 2^12))) == 0
+}
+
+drop_empty_rows <- function(columns) {
+  rows <- if (is.character(columns[[1]])) which(!nzchar(columns[[1]]))
+  for (column in columns) rows <- rows[is.na(column[rows]) | as.character(column[rows]) == ""]
+  if (length(rows) == 0) columns else lapply(columns, `[`, -rows)
 }
 
 # Reads again, as text, the columns that fread() may have altered.
@@ -36,7 +52,8 @@ keep_types <- function(columns, select, keeps, path, layout, skip) {
   replace(columns, again, text)
 }
 
-# The columns V1, V2, ..., or fread()'s complaint. `skip` is NULL for a file of write_rows().
+# The columns V1, V2, ..., or fread()'s complaint. `skip` is NULL for a file of write_rows(). Only
+# those are filled, for `fill` may crash R at a stray quotation mark.
 split_file <- function(path, layout, skip, ...) {
   complaint <- NULL
   complain <- function(condition) {
@@ -46,9 +63,9 @@ split_file <- function(path, layout, skip, ...) {
   }
   columns <- tryCatch(error = complain, withCallingHandlers(warning = complain, data.table::fread(
     file = path, sep = layout$sep, quote = layout$quote, dec = ".", skip = skip %||% 0,
-    header = is.null(skip), fill = TRUE, blank.lines.skip = TRUE, na.strings = NULL, tz = "UTC",
+    header = is.null(skip), fill = is.null(skip), blank.lines.skip = TRUE, na.strings = NULL,
     keepLeadingZeros = FALSE, logical01 = FALSE, integer64 = "character", encoding = "UTF-8",
-    showProgress = FALSE, data.table = FALSE, ...
+    tz = "UTC", showProgress = FALSE, data.table = FALSE, ...
   )))
   complaint %||% as.list(columns)
 }
@@ -57,29 +74,13 @@ check_split <- function(columns) {
   if (is.list(columns)) columns else abort("Its rows are malformed. ", columns)
 }
 
-# Whether the columns show no trace of a short or long line, a comment or an open quote.
-fits_table <- function(columns, sep, width, needed) {
-  if (!is.list(columns) || is.null(last <- columns[[paste0("V", needed)]])) {
-    return(FALSE)
-  }
+# Whether the columns show no trace of a long line, a comment or an open quote.
+fits_table <- function(columns, sep, width) {
   surplus <- columns[as.integer(substring(names(columns), 2)) > width]
   # Only among spaces can a comment pass for a row.
   first <- if (sep == " " && is.character(columns[[1]])) unique(columns[[1]])
   ends <- vapply(columns, function(column) as.character(column[length(column)])[1], "")
-  !has_empty_cell(last) && all(is.na(unlist(surplus))) && !any(has_bytes("^\"", ends)) &&
-    !any(has_bytes("^[#%]+$", first))
-}
-
-has_empty_cell <- function(column) {
-  if (!is.character(column)) {
-    return(anyNA(unclass(column)))
-  }
-  anyNA(column) || !all(nzchar(column))
-}
-
-# R and fread() count the lines of such a file differently.
-has_lone_returns <- function(path) {
-  length(grepRaw("\r[^\n]", readBin(path, "raw", 2^12))) > 0
+  all(is.na(unlist(surplus))) && !any(has_bytes("^\"", ends), has_bytes("^[#%]+$", first))
 }
 
 has_padded_numbers <- function(path, sep) {
@@ -116,7 +117,7 @@ clean_cells <- function(cells, column, layout) {
   replace(cells, unusual, map_distinct(cells[unusual], function(text) {
     text <- trim_text(replace_bytes("\r\n", "\n", replace(text, is.na(text), "")))
     # fread() leaves the quotes inside a field doubled, and those around it if it ignores quotes.
-    wrapped <- layout$quote == "" & layout$guessed & has_bytes("^\"([^\"]|\"\")*+\"$", text)
+    wrapped <- layout$quote == "" & layout$unwraps & has_bytes("^\"([^\"]|\"\")*+\"$", text)
     doubled <- wrapped | (layout$quote != "" & has_bytes("^([^\"]|\"\")*+$", text))
     text[wrapped] <- replace_bytes("^\"|\"$", "", text[wrapped])
     trim_text(replace(text, doubled, replace_bytes("\"\"", "\"", text[doubled])))

@@ -123,7 +123,7 @@ test_that("a faulty row is named", {
   for (column in names(events)) expect_refusal(with_cell(column, NA), paste0("Row 2 .*", column))
   expect_refusal(with_cell("to", " "), "Row 2 has no node")
   expect_refusal(with_cell("weight", Inf), "Row 2 .*Inf")
-  expect_refusal(with_cell("weight", "1,5"), "Row 2 .*1,5")
+  expect_refusal(with_cell("weight", "1,500"), "Row 2 .*1,500.*`dec`")
   expect_warning(with_cell("from", "A"), "\"A\" \\(row 2\\) and \"a\" \\(row 1\\)")
   expect_warning(with_cell("from", "a."), "\"a[.]\" \\(row 2\\) differ only in .*full stop")
   expect_refusal(as_multiplex(events[0, ]), "no rows")

@@ -174,6 +174,8 @@ test_that("no row is taken for a header", {
   words <- c("word1,word2,n", "of,the,9", "from,to,3", "to,be,2")
   expect_identical(expect_silent(read_events(local_text(words)))$word1, c("of", "from", "to"))
   expect_identical(read_events(local_text(words[-2]))$word1, c("from", "to"))
+  expect_message(events <- read_events(local_text("Trade, aid", "from,to", "a,b")), "title")
+  expect_identical(events, data.frame(from = "a", to = "b"))
   contacts <- local_text("20\t101\t102\tA\tB", "40\t101\t103\tA\tA")
   expect_refusal(read_events(contacts), "`columns = `")
   expect_identical(read_events(contacts, c("time", "from", "to", "x", "y"))$time, c(20L, 40L))
@@ -238,4 +240,17 @@ test_that("tables of awkward labels are read back whole", {
     events[1:2] <- lapply(events[1:2], as.character)
     expect_identical(events, table, info = paste(encodeString(c(sep, labels)), collapse = " "))
   }
+})
+
+test_that("a quote that is left open far down is named", {
+  rows <- rep("a,b,c", 3000)
+  for (later in c("a,b,d", "a,b,\"d\"")) {
+    path <- local_text("from,to,note", rows, "a,b,\"c", rows, later, rows)
+    expect_refusal(read_events(path), "Line 3002 has a field that starts with a quotation mark")
+  }
+})
+
+test_that("stray quotes in a tab-separated file join no rows", {
+  events <- read_events(local_text("from\tto", "\"a\tb", "c\"\td\t\t"))
+  expect_identical(events$from, c("\"a", "c\""))
 })

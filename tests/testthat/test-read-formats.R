@@ -21,6 +21,9 @@ test_that("RDS files are read, and other formats are named", {
   path <- withr::local_tempfile(fileext = ".rds")
   saveRDS(saved_table, path)
   expect_identical(read_events(path), saved_table)
+  cut <- readBin(path, "raw", file.size(path) - 6)
+  writeBin(cut, path)
+  expect_refusal(read_events(path), "damaged")
   saveRDS(diag(2), path)
   expect_refusal(read_events(path), "RDS file .*readRDS")
   expect_refusal(read_events(local_text("from,to", ext = ".rds")), "RDS format")
@@ -37,7 +40,7 @@ test_that("Parquet files are read", {
   skip_if_not_installed("nanoparquet")
   path <- withr::local_tempfile(fileext = ".parquet")
   nanoparquet::write_parquet(saved_table, path)
-  expect_identical(edge_text(read_events(path)), edge_text(saved_table))
+  expect_equal(read_events(path), saved_table)
   expect_refusal(read_events(local_text("from,to", ext = ".parquet")), "Parquet format")
 })
 
