@@ -83,7 +83,7 @@ find_column <- function(name, role, x) {
     abort(
       "There is no column ", quoted(name), " among ", quoted(names(x), 12), ". Name the right ",
       "one with `", role, " = ", if (length(likely) > 0) quoted(likely[1]), "`",
-      if (length(likely) == 0) "; for a file with no header, see `columns` in ?read_events", "."
+      if (length(likely) == 0) "; or see `columns` and `skip` in ?read_events", "."
     )
   }
   found

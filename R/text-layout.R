@@ -4,8 +4,8 @@
 sample_lines <- 200
 
 # A layout holds `sep`, `quote`, the `width` of most rows, the `top` rows of the file with their
-# `cells`, and the number of those to `skip`. Unless the user gave the quote, it is `guessed` and may
-# be revised, and a field that is wholly in quotes is unwrapped in any case (`unwraps`).
+# `cells`, and the number of those to `skip`. Unless the user gave the quote, it is `guessed` and
+# may be revised, and a field that is wholly in quotes is unwrapped in any case (`unwraps`).
 find_layout <- function(path, sep = NULL, quote = NULL, skip = 0, width = NULL) {
   lines <- read_lines(path, skip + sample_lines)
   lines[seq_along(lines) <= skip] <- ""
