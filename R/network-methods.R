@@ -61,7 +61,8 @@ as.data.frame.duase_network <- function(x, ...) {
   # What the rows cannot say, for as_multiplex() to read back.
   traits <- list(
     directed = if (!x$directed) FALSE, bipartite = if (x$bipartite) TRUE,
-    times = x$times, calendar = x$calendar, partial = x$times[x$partial], node_data = x$node_data
+    times = x$times, calendar = x$calendar, partial = x$times[x$partial], node_data = x$node_data,
+    loops = x[["loops"]], presence = labelled_presence(x)
   )
   if (x$transform != "none") traits <- c(traits, x["transform"], list(totals = weight_totals(x)))
   structure(list2DF(columns), network_traits = traits[lengths(traits) > 0])
