@@ -4,7 +4,7 @@ as_multiplex.data.frame <- function(x, # nolint: object_name_linter.
                                     from = "from", to = "to", layer = "layer", time = "time",
                                     weight = "weight", by = NULL, directed = NULL, loops = TRUE,
                                     transform = "none", nodes = NULL, bipartite = NULL, ...,
-                                    missing = NULL, date_order = NULL,
+                                    missing = NULL, date_order = NULL, present = NULL,
                                     threads = getOption("duase.threads")) {
   local_threads(threads)
   check_dots_empty(...)
@@ -29,7 +29,8 @@ as_multiplex.data.frame <- function(x, # nolint: object_name_linter.
     directed = directed, bipartite = bipartite, mirror = !directed, loops = check_flag(loops),
     node_data = node_attributes(nodes) %||% traits$node_data
   )
-  transform_weights(restore_transform(network, traits), transform)
+  if (isFALSE(traits$loops) && !has_loops(network)) network$loops <- FALSE
+  with_presence(transform_weights(restore_transform(network, traits), transform), present, traits)
 }
 
 # as.data.frame() of a network leaves `traits` on its table, which may have been edited since.

@@ -45,6 +45,17 @@
 #' end of the last period, and an onset of `-Inf` starts with the first. A spell that starts and
 #' ends on one date lasts that day; any other without length counts as one event.
 #'
+#' @section Absent nodes:
+#' A state before it was founded, or an employee after leaving, is not a node without ties: it has
+#' no cells at all. `present` says who existed when. Fits, distances, groups and tests then leave
+#' the cells of an absent node out, where they would otherwise read them as zeros.
+#'
+#' In a table of `node`, `start` and `end`, a node is present in every period that one of its rows
+#' touches, both ends included. Bounds are times like the network's own, and a year or a month lasts
+#' to its end. `NA` leaves an end open, and a node without a row is always present. An edge of an
+#' absent node is an error. `"active"` suits records in which everyone who exists has an edge in
+#' every period: in a sparse log it would hide the silences, which are data.
+#'
 #' @section Matrices:
 #' `x` may be a matrix or any `Matrix`; a list of them, one for each time; a list of such lists,
 #' `x[[layer]][[time]]`; or an \eqn{n \times n \times T} or \eqn{n \times n \times K \times T}
@@ -77,6 +88,8 @@
 #' @param missing A vector of the node labels that mean "unknown", such as `"NA"`, `-9` or `NA`
 #'   itself. Rows with such a sender or receiver are dropped, and counted in a note. With `NULL`, a
 #'   note points out labels that usually mean this; `character()` says that there are none.
+#' @param present Who existed when: a data frame of `node`, `start` and `end`; `"active"` for the
+#'   periods in which a node has an edge; or `"all"`. `NULL` keeps what a network already knows.
 #' @param date_order `"dmy"`, `"mdy"` or `"ymd"`, for dates such as `01/02/2024` whose column does
 #'   not settle the order.
 #' @inheritParams duase
@@ -102,7 +115,7 @@ as_multiplex <- function(x, ...) {
 #' @rdname as_multiplex
 #' @export
 as_multiplex.duase_network <- function(x, ..., by = NULL, directed = NULL, loops = TRUE,
-                                       transform = "none", nodes = NULL,
+                                       transform = "none", nodes = NULL, present = NULL,
                                        threads = getOption("duase.threads")) {
   local_threads(threads)
   check_dots_empty(...)
@@ -120,7 +133,7 @@ as_multiplex.duase_network <- function(x, ..., by = NULL, directed = NULL, loops
     x <- rebuild_network(x, events, mirror = mirror, loops = loops)
     if (mirror) x <- after_adding(x, old)
   }
-  transform_weights(x, transform)
+  with_presence(transform_weights(x, transform), present)
 }
 
 check_directed <- function(directed, bipartite) {

@@ -16,6 +16,7 @@
   transform = "none",
   nodes = NULL,
   bipartite = NULL,
+  present = NULL,
   threads = getOption("duase.threads")
 )
 
@@ -35,6 +36,7 @@
   ...,
   missing = NULL,
   date_order = NULL,
+  present = NULL,
   threads = getOption("duase.threads")
 )
 
@@ -48,6 +50,7 @@ as_multiplex(x, ...)
   loops = TRUE,
   transform = "none",
   nodes = NULL,
+  present = NULL,
   threads = getOption("duase.threads")
 )
 }
@@ -75,6 +78,9 @@ takes only such columns from it. To drop nodes, see \code{\link[=subset.duase_ne
 \item{bipartite}{\code{TRUE} if senders and receivers are separate sets. \code{NULL} follows the input:
 matrices are bipartite if their row and column names have nothing in common, or if they are
 unnamed and not square.}
+
+\item{present}{Who existed when: a data frame of \code{node}, \code{start} and \code{end}; \code{"active"} for the
+periods in which a node has an edge; or \code{"all"}. \code{NULL} keeps what a network already knows.}
 
 \item{threads}{A whole number of threads. \code{NULL} uses \code{\link[parallelly:availableCores]{parallelly::availableCores()}}. The result
 does not depend on it.}
@@ -148,6 +154,19 @@ but not including, its terminus. It counts in every period that it overlaps, wit
 multiplied by the share of the period that it covers. A missing or infinite terminus lasts to the
 end of the last period, and an onset of \code{-Inf} starts with the first. A spell that starts and
 ends on one date lasts that day; any other without length counts as one event.
+}
+
+\section{Absent nodes}{
+
+A state before it was founded, or an employee after leaving, is not a node without ties: it has
+no cells at all. \code{present} says who existed when. Fits, distances, groups and tests then leave
+the cells of an absent node out, where they would otherwise read them as zeros.
+
+In a table of \code{node}, \code{start} and \code{end}, a node is present in every period that one of its rows
+touches, both ends included. Bounds are times like the network's own, and a year or a month lasts
+to its end. \code{NA} leaves an end open, and a node without a row is always present. An edge of an
+absent node is an error. \code{"active"} suits records in which everyone who exists has an edge in
+every period: in a sparse log it would hide the silences, which are data.
 }
 
 \section{Matrices}{
