@@ -1,0 +1,43 @@
+# Networks with known groups, on which cluster_nodes() is tested.
+
+# `count` groups of a few dozen to a hundred nodes, in one to six slices. Each group has a density
+# of its own, and so has each pair of groups. With `uneven`, degrees are log-normal.
+sample_blocks <- function(count, uneven) {
+  shape <- list(c(1, 1), c(2, 3), c(1, 4), c(3, 1))[[sample(4, 1)]]
+  sizes <- round(stats::runif(1, 25, 80) * stats::runif(count, 0.75, 1.5))
+  between <- matrix(stats::runif(count^2, 0.01, 0.08), count)
+  pattern <- (between + t(between)) / 2 + diag(stats::runif(count, 0.2, 0.5), count)
+  groups <- sample(rep(seq_len(count), sizes))
+  network <- duase::sample_dmpsbm(
+    length(groups), outer(pattern, matrix(stats::runif(prod(shape), 0.6, 1), shape[1])),
+    groups = groups, degrees = if (uneven) stats::rlnorm(length(groups), -0.25, 0.7),
+    directed = stats::runif(1) < 0.5, family = if (uneven) "poisson" else "bernoulli"
+  )
+  list(network = network, groups = groups)
+}
+
+# Groups that are not communities: every block of every slice has a density of its own.
+sample_roles <- function(count, uneven) {
+  groups <- sample(count, 60 * count, TRUE)
+  network <- duase::sample_dmpsbm(
+    length(groups), array(stats::runif(count^2 * 4, 0.02, 0.4), c(count, count, 2, 2)),
+    groups = groups, degrees = if (uneven) stats::rlnorm(length(groups), -0.25, 0.7),
+    family = if (uneven) "poisson" else "bernoulli"
+  )
+  list(network = network, groups = groups)
+}
+
+# Hourly counts among `count` classes of 30. Pairs differ lastingly, friends in circles of five meet
+# far more than others, and classes of one year mix a little.
+sample_school <- function(count, hours = 20) {
+  n <- 30 * count
+  groups <- rep(seq_len(count), each = 30)
+  same <- function(labels) outer(labels, labels, "==")
+  rates <- 0.001 + 0.004 * same((groups - 1) %/% 3) + 0.05 * same(groups) +
+    0.4 * same((seq_len(n) - 1) %/% 5)
+  rates <- rates * stats::rlnorm(n^2, sdlog = 1.2) * tcrossprod(stats::rlnorm(n, sdlog = 0.5))
+  counts <- stats::rnbinom(n^2 * hours, size = 0.3, mu = rates * upper.tri(rates))
+  dim(counts) <- c(n, n, hours)
+  network <- duase::as_multiplex(counts + aperm(counts, c(2, 1, 3)), directed = FALSE)
+  list(network = network, groups = groups)
+}
