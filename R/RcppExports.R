@@ -121,14 +121,6 @@ cpp_shuffled_scatter <- function(null, first_seed, count, runner) {
     .Call(`_duase_cpp_shuffled_scatter`, null, first_seed, count, runner)
 }
 
-cpp_fit_mixtures <- function(points, weights, spherical, starts, runner) {
-    .Call(`_duase_cpp_fit_mixtures`, points, weights, spherical, starts, runner)
-}
-
-cpp_group_probabilities <- function(points, weights, mixture, groups, runner) {
-    .Call(`_duase_cpp_group_probabilities`, points, weights, mixture, groups, runner)
-}
-
 cpp_check_network <- function(network, runner) {
     invisible(.Call(`_duase_cpp_check_network`, network, runner))
 }

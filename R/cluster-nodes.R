@@ -1,48 +1,38 @@
 #' Groups of nodes
 #'
-#' Clusters the nodes' positions with a Gaussian mixture, and chooses the number of components by
-#' BIC, \eqn{2 \log L - m \log n}{2 log L - m log n} for \eqn{m} parameters and \eqn{n} positions.
+#' Finds groups of nodes that have the same partners, and how many groups there are.
 #'
-#' With `over = "time"` or `"layer"`, one mixture is fitted to the positions of all slices together.
-#' A label is then a region of the latent space and means the same in every slice: a node changes
-#' label when it moves to another group, and so does a whole group that changes its behaviour. With
-#' `over = "all"`, each node's positions in all slices are put end to end and reduced to their `d`
-#' leading singular directions. A group is then a set of nodes with the same history, so those that
-#' changed sides form small groups of their own. `over = "time"` shows where they went.
+#' A fit of raw counts spends dimensions on heavy pairs, hubs and single periods, so the groups are
+#' found from the fit's network, and do not depend on its `d`. The slices are added up, weights
+#' that are large for the activity of their nodes are put on a log scale, and the result is
+#' embedded in as many dimensions as [select_dimension()] finds. Degree correction embeds its
+#' regularised Laplacian, unless some weights are negative, and keeps only the directions of the
+#' positions. These are clustered by k-means from Ward's clusters, with busy nodes counting more.
 #'
-#' Degree correction clusters the directions of the positions and ignores their lengths, which
-#' mostly measure activity. The directions are laid flat by the azimuthal equidistant projection
-#' about their mean, which leaves `d - 1` coordinates.
+#' Each number of groups has a *drop*: the scatter that the last group removed, over the most that
+#' any further one removes. The sharpest drop is chosen, or a larger number, up to the dimension,
+#' whose drop is clear. A clear drop is at least 6, more than comes of cutting up one long cloud.
+#' Groups can also cancel in the sum. So if the network has more dimensions with its slices apart,
+#' it is clustered that way too, and that answer is taken if it has more groups and its drop is
+#' clear or the sharper. A finer answer is not taken if it sorts nodes by when they are present.
+#' Many nodes that changed sides together form a group of their own; `over = "time"` shows where
+#' they went.
 #'
-#' Components have full covariances when there are at least \eqn{5p^2} positions of \eqn{p}
-#' coordinates, and spherical ones otherwise. They are fitted as the mclust package would: by at
-#' most 25 steps of EM from Ward's clusters, under the prior of Fraley and Raftery (2007).
+#' The number of groups is an estimate. It is too low when groups are too small or faint to stand
+#' out from the noise. Where nodes vary by degrees and form no groups, no drop is clear, and the
+#' result says so. Give `groups` if you know it. Centres are fitted to at most 2,000 evenly spread
+#' nodes, so a group with under about 0.5% of them can be missed. No random numbers are used.
 #'
-#' In a block model with uneven degrees, a position and the variance of its noise both grow in
-#' proportion to the node's degree, so the variance of its direction falls as one over its length.
-#' Under degree correction the mixture is therefore also tried with node \eqn{i} of component
-#' \eqn{g} drawn from \eqn{N(\mu_g, \Sigma_g / w_i)}{N(mu_g, Sigma_g / w_i)}, where the weight
-#' \eqn{w_i} is the length of its position, held between the 5th and 95th percentiles. The weights
-#' are used if they raise the BIC, and either save a component or gain more than one costs. They are
-#' of no use where busy nodes differ among themselves as much as quiet ones do.
-#'
-#' Nodes with few edges can still draw wide components of their own, which are not groups. So, if
-#' that leaves a number in `groups`, components under one peak of the density are joined, after
-#' smoothing it by about the effect of one edge. Under degree correction, a component that spans
-#' several groups of much more active nodes is also shared out among the rest.
-#'
-#' The number of groups is an estimate. In simulated block models of 1 to 10 groups, most with
-#' uneven degrees, it was right about four times in five. It tends to be too low when `d` is less
-#' than the number of groups, or when there are eight or more of a few dozen nodes each. It tends to
-#' be too high when hubs take up dimensions of the fit, or when positions rest on a few edges each,
-#' as they often do with `over = "time"`. Give `groups` if you know it.
-#'
-#' The mixture is fitted to at most 2,000 evenly spread positions and then classifies all, so a
-#' group with under about 0.5% of the positions can be missed. No random numbers are used.
+#' @section Groups over time or layers:
+#' A group is its members. Its centre is found anew in each slice, so it keeps its label as it
+#' drifts or grows. A node changes label when its edges outweigh a 2% chance of having moved, which
+#' in a sparse network can take several slices. Groups that coincide in a slice share the larger
+#' one's label there, and take their own again when they part. A slice with enough edges that
+#' falls into other groups altogether is clustered afresh, and labelled by shared members.
 #'
 #' @param fit A fit, as [duase()] returns.
-#' @param groups The number of groups, or a vector of numbers to choose from. `NULL` tries 1 to 20,
-#'   up to a third of the number of positions.
+#' @param groups The number of groups, or a vector of numbers to choose from. `NULL` tries up to ten
+#'   more than the dimension and at least 20, but at most 100 or half the number of nodes.
 #' @param over `"all"` for one partition, `"time"` for groups of receivers at each time, or
 #'   `"layer"` for groups of senders in each layer.
 #' @param degree_correct A flag: whether to ignore how active each node is.
@@ -51,22 +41,17 @@
 #' @inheritParams sample_dmprdpg
 #' @return A list of class `duase_clusters`:
 #' * `labels`: group numbers, 1 being the largest. A named vector for `over = "all"`, and otherwise
-#'   a nodes x slices matrix. A node at the origin, such as one with no edges, is `NA`.
+#'   a nodes x slices matrix. A node with no edges is `NA`, and so in a single partition is one that
+#'   is cut off from all the groups.
 #' * `probabilities`: membership probabilities, nodes x groups or nodes x groups x slices.
 #' * `groups`: the number of groups found.
-#' * `weighted`: whether nodes were weighted by the lengths of their positions.
-#' * `model` and `bic`: mclust's name for the covariances, and each candidate's BIC (larger is
-#'   better).
+#' * `drops`: the drop of each number that was tried, over all slices together.
+#' * `clear`: whether the chosen drop is clear. `NA` for one group, or if `groups` left no choice.
+#' * `capped`: whether the network has more dimensions than the most groups that were tried.
+#' * `axis`: for times or layers, their `labels` and `places`.
 #'
 #' [as.data.frame()] gives `node`, the slice, `group` and that group's `probability`. See
 #' [autoplot.duase_clusters()] for the plot.
-#' @references Fraley and Raftery (2007). Bayesian regularization for normal mixture estimation and
-#'   model-based clustering. *Journal of Classification* 24, 155-181.
-#'   \doi{10.1007/s00357-007-0004-5}
-#'
-#'   Scrucca, Fop, Murphy and Raftery (2016). mclust 5: clustering, classification and
-#'   density estimation using Gaussian finite mixture models. *The R Journal* 8(1), 289-317.
-#'   \doi{10.32614/RJ-2016-021}
 #' @examples
 #' set.seed(1)
 #' blocks <- array(c(0.5, 0.1, 0.1, 0.5), c(2, 2, 2, 3))
@@ -79,54 +64,34 @@
 cluster_nodes <- function(fit, groups = NULL, over = "all", degree_correct = TRUE, side = NULL,
                           threads = getOption("duase.threads")) {
   local_threads(threads)
-  check_fit(fit)
-  candidates <- check_candidates(groups %||% 1:20)
+  network <- check_network(check_fit(fit)$network)
+  if (!is.null(groups)) groups <- check_candidates(groups)
   over <- check_choice(over, c("all", "time", "layer"))
   check_flag(degree_correct)
-  side <- clustered_side(side, over, fit$network)
+  side <- clustered_side(side, over, network)
+  nodes <- network[[if (side == "receiver") "receivers" else "senders"]]
 
-  nodes <- fit$network[[if (side == "receiver") "receivers" else "senders"]]
-  positions <- if (over != "all") slice_positions(fit, over)
-  points <- if (over == "all") node_profiles(fit, side) else stack_slices(positions)
-  lengths <- row_lengths(points)
-  active <- lengths > sqrt(.Machine$double.eps) * max(lengths)
-  if (!all(active)) points <- points[active, , drop = FALSE]
-  divisors <- if (degree_correct) lengths[active] else rep(max(lengths), nrow(points))
-  points <- points / divisors
-  if (over == "all") points <- leading_coordinates(points, length(fit$values))
-  kept <- pmax(row_lengths(points), sqrt(.Machine$double.eps))
-  edges_per_row <- length(fit$network$edges$from) / nrow(points)
-  blur <- mean(kept) / max(edges_per_row, 4)
-  # The length in the leading coordinates measures activity. The rest of a profile is mostly noise.
-  precision <- if (degree_correct) divisors * kept else divisors
-  if (degree_correct) points <- flatten_directions(points)
-  mixture <- fit_mixture(points, candidates, precision, blur)
-
-  count <- ncol(mixture$probabilities)
-  probabilities <- matrix(NA_real_, length(active), count)
-  probabilities[active, ] <- mixture$probabilities
-  labels <- max.col(probabilities, "first")
-  if (over == "all") {
-    names(labels) <- rownames(probabilities) <- nodes
+  overall <- overall_groups(network, side, groups, degree_correct)
+  memberships <- if (over == "all") {
+    overall_memberships(overall, nodes)
   } else {
-    slices <- dimnames(positions)[[3]]
-    labels <- matrix(labels, length(nodes), dimnames = list(nodes, slices))
-    probabilities <- unstack_slices(probabilities, nodes, slices)
+    slice_memberships(overall, nodes, network, over, groups, degree_correct)
   }
-  colnames(probabilities) <- default_labels(count)
+  has_choice <- length(overall$drops) > 1
   structure(
-    list(
-      labels = labels, probabilities = probabilities, groups = count, model = mixture$model,
-      weighted = mixture$weighted, bic = mixture$bic, over = over, side = side,
-      degree_correct = degree_correct, node_data = fit$network$node_data
-    ),
+    c(memberships, list(
+      groups = ncol(memberships$probabilities), drops = overall$drops,
+      clear = if (has_choice && overall$drop > 0) overall$drop >= clear_drop else NA,
+      capped = has_choice && overall$capped, over = over, side = side,
+      degree_correct = degree_correct, node_data = network$node_data
+    )),
     class = c("duase_clusters", "duase_result")
   )
 }
 
 check_candidates <- function(groups) {
-  if (!is.numeric(groups) || length(groups) == 0 || !all(groups %in% seq_len(100))) {
-    abort("`groups` must be one or more whole numbers from 1 to 100.")
+  if (!is.numeric(groups) || length(groups) == 0 || !all(groups %in% seq_len(max_groups))) {
+    abort("`groups` must be one or more whole numbers from 1 to ", max_groups, ".")
   }
   sort(unique(as.integer(groups)))
 }
@@ -142,37 +107,122 @@ clustered_side <- function(side, over, network) {
   check_choice(side %||% sides, sides, "side")
 }
 
-row_lengths <- function(points) {
-  sqrt(rowSums(points^2))
-}
-
-# A row for each node, of its positions end to end.
-node_profiles <- function(fit, side) {
-  profiles <- c(if (side != "receiver") fit$left, if (side != "sender") fit$right)
-  nodes <- nrow(if (side == "receiver") fit$right else fit$left)
-  dim(profiles) <- c(nodes, length(profiles) / nodes)
-  profiles
-}
-
-leading_coordinates <- function(points, d) {
-  if (min(dim(points)) <= d) {
-    return(points)
+# One partition for all slices, from their sum unless they show more groups when kept apart.
+overall_groups <- function(network, side, groups, degree_correct) {
+  sides <- c(if (side != "receiver") "left", if (side != "sender") "right")
+  view <- summed_view(network, degree_correct, min(groups %||% 1))
+  summed <- groups_in_view(view, sides, groups, degree_correct)
+  if (isTRUE(summed$sharpest < nrow(summed$centres))) {
+    coarse <- groups_in_view(view, sides, summed$sharpest, degree_correct)
+    if (splits_by_presence(summed, coarse, network, side)) {
+      coarse[c("drops", "capped")] <- summed[c("drops", "capped")]
+      summed <- coarse
+    }
   }
-  training <- as_multiplex(points[training_rows(points), , drop = FALSE], bipartite = TRUE)
-  axes <- duase(training, d)
-  points %*% (stack_slices(axes$right) %*% diag(sqrt(inverse_values(axes$values)), d))
+  view <- sliced_view(network, degree_correct, view$selection$d %||% 0)
+  sliced <- groups_in_view(view, sides, groups, degree_correct)
+  is_better <- is.null(summed$drop) ||
+    (adds_groups(sliced, summed) && !splits_by_presence(sliced, summed, network, side))
+  found <- if (is_better) sliced %||% summed else summed
+  if (is.null(found$drop)) {
+    abort("`groups` must be at most ", found$distinct, ", the number of distinct positions.")
+  }
+  found
 }
 
-# The azimuthal equidistant projection. Unit vectors have one coordinate too many for a Gaussian,
-# and spherical angles tear apart any group that lies on an axis.
-flatten_directions <- function(points) {
-  if (ncol(points) == 1) {
-    return(sign(points))
+adds_groups <- function(sliced, summed) {
+  if (is.null(sliced$drop)) {
+    return(FALSE)
   }
-  centre <- colMeans(points)
-  rotated <- points %*% qr.Q(qr(centre), complete = TRUE)
-  along <- rotated[, 1] * if (mean(rotated[, 1]) < 0) -1 else 1
-  across <- rotated[, -1, drop = FALSE]
-  radius <- row_lengths(across)
-  across * ifelse(radius > 0, atan2(radius, along) / radius, 0)
+  more <- nrow(sliced$centres) - nrow(summed$centres)
+  is_sharper <- summed$drop > 0 && sliced$drop > summed$drop
+  (more > 0 && sliced$drop >= clear_drop) || (more >= 0 && is_sharper)
+}
+
+# Whether `fine` cuts a `coarse` group into nodes that are there at a time and nodes that are not.
+splits_by_presence <- function(fine, coarse, network, side) {
+  labels <- lapply(list(fine, coarse), function(found) {
+    replace(rep(NA, length(found$active)), found$active, max.col(found$probabilities, "first"))
+  })
+  count <- nrow(fine$centres)
+  parents <- max.col(table(factor(labels[[1]], seq_len(count)), labels[[2]]), "first")
+  sizes <- pmax(tabulate(labels[[1]], count), 1)
+  layers <- length(network$layers)
+  ends <- network$edges[c(if (side != "receiver") "from", if (side != "sender") "to")]
+  any(vapply(seq_along(network$times), function(time) {
+    at <- rows_in(network$edges, layers * (time - 1) + seq_len(layers))
+    present <- unique(unlist(lapply(ends, `[`, at)))
+    shares <- tabulate(labels[[1]][present], count) / sizes
+    any(parents[shares > 0.5] %in% parents[shares < 0.05])
+  }, NA))
+}
+
+# best_partition() of the nodes that are `active`, with their `probabilities`, the `view`, and
+# whether it was `capped`. If there is none, only how many positions are `distinct`.
+groups_in_view <- function(view, sides, groups, degree_correct) {
+  if (is.null(view)) {
+    return(NULL)
+  }
+  points <- node_profiles(view, sides)
+  lengths <- row_lengths(points)
+  active <- lengths > origin_level * max(lengths)
+  lengths <- lengths[active]
+  points <- points[active, , drop = FALSE] / if (degree_correct) lengths else max(lengths)
+  weights <- if (degree_correct) relative_weights(lengths) else rep(1, length(lengths))
+  rank <- view$selection$d
+  candidates <- groups %||% seq_len(min(max(20, rank + 10), max_groups))
+  # In one dimension, all that is left of a direction is how much a node sends and receives.
+  if (degree_correct && rank == 1 && 1 %in% candidates && all(points >= 0)) candidates <- 1L
+  rows <- training_rows(nrow(points))
+  partition <- best_partition(points[rows, , drop = FALSE], weights[rows], candidates, rank)
+  if (is.null(partition)) {
+    return(list(distinct = count_distinct(points[rows, , drop = FALSE])))
+  }
+  c(partition, list(
+    active = active, probabilities = group_probabilities(points, weights, partition, rows),
+    view = view, capped = rank + view$selection$capped > max(candidates)
+  ))
+}
+
+# The groups that are some node's first choice, largest first.
+largest_first <- function(sizes) {
+  utils::head(order(-sizes), sum(sizes > 0))
+}
+
+keep_groups <- function(probabilities, kept) {
+  probabilities <- pad_columns(probabilities, max(kept))[, kept, drop = FALSE]
+  probabilities / rowSums(probabilities)
+}
+
+overall_memberships <- function(overall, nodes) {
+  kept <- largest_first(tabulate(max.col(overall$probabilities, "first")))
+  probabilities <- matrix(NA_real_, length(nodes), length(kept))
+  probabilities[overall$active, ] <- keep_groups(overall$probabilities, kept)
+  dimnames(probabilities) <- list(nodes, default_labels(length(kept)))
+  labels <- stats::setNames(max.col(probabilities, "first"), nodes)
+  list(labels = labels, probabilities = probabilities)
+}
+
+slice_memberships <- function(overall, nodes, network, over, groups, degree_correct) {
+  axis <- axis_of(network, over)
+  size <- c(length(nodes), ncol(overall$probabilities), length(axis$labels))
+  check_memory(8 * prod(size + c(0, 1, 0)), paste0("The table of groups by ", over))
+  beliefs <- matrix(1 / size[2], size[1], size[2])
+  beliefs[overall$active, ] <- overall$probabilities
+  occupied <- which(apply(cells_per_slice(network), if (over == "time") 2 else 1, sum) > 0)
+  read_slice <- slice_reader(network, overall$view, over, degree_correct)
+  steps <- follow_groups(read_slice, occupied, beliefs, max(groups %||% max_groups))
+  joined <- join_coinciding(steps)
+  if (sum(group_sizes(joined) > 0) >= min(groups %||% 1)) steps <- joined
+
+  kept <- largest_first(group_sizes(steps))
+  names <- list(nodes, default_labels(length(kept)), axis$labels)
+  probabilities <- array(NA_real_, lengths(names), names)
+  labels <- matrix(NA_integer_, size[1], size[3], dimnames = names[-2])
+  for (step in seq_along(steps)) {
+    chances <- keep_groups(steps[[step]]$beliefs, kept)
+    probabilities[steps[[step]]$nodes, , occupied[step]] <- chances
+    labels[steps[[step]]$nodes, occupied[step]] <- max.col(chances, "first")
+  }
+  list(labels = labels, probabilities = probabilities, axis = axis)
 }

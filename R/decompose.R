@@ -86,9 +86,9 @@ check_embedding_memory <- function(network, settings, count, kept) {
   check_memory(operator + 8 * doubles, paste("An embedding in", counted(count, "dimension")))
 }
 
-# As decompose_network(), in the number of dimensions that the values suggest, or in none. The
-# result also has that `selection`.
-decompose_and_choose <- function(network, settings, max_d = 20, keep_positions = TRUE,
+# As decompose_network(), after a survey of the values. The result also has its `selection`, of
+# which `keep` is a function that gives the number of dimensions to return.
+decompose_and_choose <- function(network, settings, max_d = 20, keep = function(choice) choice$d,
                                  is_rough = TRUE) {
   size <- unfolded_size(network, settings$unfolding)
   count <- min(check_count(max_d) + 1, size)
@@ -97,11 +97,11 @@ decompose_and_choose <- function(network, settings, max_d = 20, keep_positions =
   persistence <- run_core(cpp_persistence, network, task = "Embedding")
   choose <- function(values, norms) {
     selection <<- choose_dimension(values, norms, persistence, network, settings$unfolding, max_d)
-    kept <- if (keep_positions) selection$d else 0L
+    kept <- keep(selection)
     check_embedding_memory(network, settings, count, kept)
     kept
   }
-  survey <- c(survey_settings(network, settings, is_rough), choose = choose)
+  survey <- c(survey_settings(network, settings, count, is_rough), choose = choose)
   parts <- decompose_network(network, settings, count, survey)
   c(parts, list(selection = selection))
 }

@@ -136,10 +136,6 @@ side_by_slice <- function(fit) {
   if (fit$settings$unfolding == "long") "left" else "right"
 }
 
-slice_positions <- function(fit, over) {
-  positions(fit, over)
-}
-
 # Which slices of slice_rows() are gaps.
 slice_gaps <- function(fit, over) {
   if (over == "time") gap_times(fit$network) else rowSums(cells_per_slice(fit$network)) == 0

@@ -19,8 +19,8 @@
 #' result says so when `max_d` ended the count.
 #'
 #' The rule uses no random numbers, and does not depend on the unit of the weights or the order of
-#' the nodes. Above 200,000 cells it works from rough singular values: those of noise can be a few
-#' percent low, and a dimension that is on its threshold can fall on either side.
+#' the nodes. When the cells times `max_d` pass two million it works from rough singular values:
+#' those of noise can be a few percent low, and a dimension that lies among them can be missed.
 #'
 #' The other rules are:
 #' * `"edge"`, the residual noise edge: the smallest \eqn{d} with
@@ -78,15 +78,15 @@ select_dimension <- function(x, method = "auto", max_d = 20, nth = 1, laplacian 
 }
 
 inspect_values <- function(network, settings, max_d = 20, is_rough = TRUE) {
-  decompose_and_choose(network, settings, max_d, keep_positions = FALSE, is_rough)$selection
+  decompose_and_choose(network, settings, max_d, function(choice) 0L, is_rough)$selection
 }
 
 # How cpp_decompose() is to look at the values. `slack` is the residual, against each value, at
 # which it may stop: those of noise lie so close together that exact ones cost many times the
 # embedding itself, which only small networks can afford.
-survey_settings <- function(network, settings, is_rough) {
+survey_settings <- function(network, settings, count, is_rough) {
   list(
-    slack = if (is_rough && length(network$edges$from) > 2e5) 0.05 else 0,
+    slack = if (is_rough && length(network$edges$from) * count > 2e6) 0.05 else 0,
     lacks_diagonal = !network$directed && !network$bipartite && !settings$augment &&
       !has_loops(network)
   )
@@ -140,7 +140,7 @@ follow_rule <- function(selection, method, nth) {
 }
 
 cross_validate <- function(network, max_d) {
-  check_memory(8 * max_d * sum(unfolded_size(network, "double")), "Cross-validation")
+  check_embedding_memory(network, embedding_settings(), max_d, max_d)
   errors <- lapply(sample.int(.Machine$integer.max, 3), function(seed) {
     run_core(cpp_held_out_errors, network, max_d, seed, task = "Validating")
   })

@@ -16,8 +16,8 @@ cluster_nodes(
 \arguments{
 \item{fit}{A fit, as \code{\link[=duase]{duase()}} returns.}
 
-\item{groups}{The number of groups, or a vector of numbers to choose from. \code{NULL} tries 1 to 20,
-up to a third of the number of positions.}
+\item{groups}{The number of groups, or a vector of numbers to choose from. \code{NULL} tries up to ten
+more than the dimension and at least 20, but at most 100 or half the number of nodes.}
 
 \item{over}{\code{"all"} for one partition, \code{"time"} for groups of receivers at each time, or
 \code{"layer"} for groups of senders in each layer.}
@@ -34,59 +34,53 @@ does not depend on it.}
 A list of class \code{duase_clusters}:
 \itemize{
 \item \code{labels}: group numbers, 1 being the largest. A named vector for \code{over = "all"}, and otherwise
-a nodes x slices matrix. A node at the origin, such as one with no edges, is \code{NA}.
+a nodes x slices matrix. A node with no edges is \code{NA}, and so in a single partition is one that
+is cut off from all the groups.
 \item \code{probabilities}: membership probabilities, nodes x groups or nodes x groups x slices.
 \item \code{groups}: the number of groups found.
-\item \code{weighted}: whether nodes were weighted by the lengths of their positions.
-\item \code{model} and \code{bic}: mclust's name for the covariances, and each candidate's BIC (larger is
-better).
+\item \code{drops}: the drop of each number that was tried, over all slices together.
+\item \code{clear}: whether the chosen drop is clear. \code{NA} for one group, or if \code{groups} left no choice.
+\item \code{capped}: whether the network has more dimensions than the most groups that were tried.
+\item \code{axis}: for times or layers, their \code{labels} and \code{places}.
 }
 
 \code{\link[=as.data.frame]{as.data.frame()}} gives \code{node}, the slice, \code{group} and that group's \code{probability}. See
 \code{\link[=autoplot.duase_clusters]{autoplot.duase_clusters()}} for the plot.
 }
 \description{
-Clusters the nodes' positions with a Gaussian mixture, and chooses the number of components by
-BIC, \eqn{2 \log L - m \log n}{2 log L - m log n} for \eqn{m} parameters and \eqn{n} positions.
+Finds groups of nodes that have the same partners, and how many groups there are.
 }
 \details{
-With \code{over = "time"} or \code{"layer"}, one mixture is fitted to the positions of all slices together.
-A label is then a region of the latent space and means the same in every slice: a node changes
-label when it moves to another group, and so does a whole group that changes its behaviour. With
-\code{over = "all"}, each node's positions in all slices are put end to end and reduced to their \code{d}
-leading singular directions. A group is then a set of nodes with the same history, so those that
-changed sides form small groups of their own. \code{over = "time"} shows where they went.
+A fit of raw counts spends dimensions on heavy pairs, hubs and single periods, so the groups are
+found from the fit's network, and do not depend on its \code{d}. The slices are added up, weights
+that are large for the activity of their nodes are put on a log scale, and the result is
+embedded in as many dimensions as \code{\link[=select_dimension]{select_dimension()}} finds. Degree correction embeds its
+regularised Laplacian, unless some weights are negative, and keeps only the directions of the
+positions. These are clustered by k-means from Ward's clusters, with busy nodes counting more.
 
-Degree correction clusters the directions of the positions and ignores their lengths, which
-mostly measure activity. The directions are laid flat by the azimuthal equidistant projection
-about their mean, which leaves \code{d - 1} coordinates.
+Each number of groups has a \emph{drop}: the scatter that the last group removed, over the most that
+any further one removes. The sharpest drop is chosen, or a larger number, up to the dimension,
+whose drop is clear. A clear drop is at least 6, more than comes of cutting up one long cloud.
+Groups can also cancel in the sum. So if the network has more dimensions with its slices apart,
+it is clustered that way too, and that answer is taken if it has more groups and its drop is
+clear or the sharper. A finer answer is not taken if it sorts nodes by when they are present.
+Many nodes that changed sides together form a group of their own; \code{over = "time"} shows where
+they went.
 
-Components have full covariances when there are at least \eqn{5p^2} positions of \eqn{p}
-coordinates, and spherical ones otherwise. They are fitted as the mclust package would: by at
-most 25 steps of EM from Ward's clusters, under the prior of Fraley and Raftery (2007).
-
-In a block model with uneven degrees, a position and the variance of its noise both grow in
-proportion to the node's degree, so the variance of its direction falls as one over its length.
-Under degree correction the mixture is therefore also tried with node \eqn{i} of component
-\eqn{g} drawn from \eqn{N(\mu_g, \Sigma_g / w_i)}{N(mu_g, Sigma_g / w_i)}, where the weight
-\eqn{w_i} is the length of its position, held between the 5th and 95th percentiles. The weights
-are used if they raise the BIC, and either save a component or gain more than one costs. They are
-of no use where busy nodes differ among themselves as much as quiet ones do.
-
-Nodes with few edges can still draw wide components of their own, which are not groups. So, if
-that leaves a number in \code{groups}, components under one peak of the density are joined, after
-smoothing it by about the effect of one edge. Under degree correction, a component that spans
-several groups of much more active nodes is also shared out among the rest.
-
-The number of groups is an estimate. In simulated block models of 1 to 10 groups, most with
-uneven degrees, it was right about four times in five. It tends to be too low when \code{d} is less
-than the number of groups, or when there are eight or more of a few dozen nodes each. It tends to
-be too high when hubs take up dimensions of the fit, or when positions rest on a few edges each,
-as they often do with \code{over = "time"}. Give \code{groups} if you know it.
-
-The mixture is fitted to at most 2,000 evenly spread positions and then classifies all, so a
-group with under about 0.5\% of the positions can be missed. No random numbers are used.
+The number of groups is an estimate. It is too low when groups are too small or faint to stand
+out from the noise. Where nodes vary by degrees and form no groups, no drop is clear, and the
+result says so. Give \code{groups} if you know it. Centres are fitted to at most 2,000 evenly spread
+nodes, so a group with under about 0.5\% of them can be missed. No random numbers are used.
 }
+\section{Groups over time or layers}{
+
+A group is its members. Its centre is found anew in each slice, so it keeps its label as it
+drifts or grows. A node changes label when its edges outweigh a 2\% chance of having moved, which
+in a sparse network can take several slices. Groups that coincide in a slice share the larger
+one's label there, and take their own again when they part. A slice with enough edges that
+falls into other groups altogether is clustered afresh, and labelled by shared members.
+}
+
 \examples{
 set.seed(1)
 blocks <- array(c(0.5, 0.1, 0.1, 0.5), c(2, 2, 2, 3))
@@ -95,13 +89,4 @@ groups <- cluster_nodes(fit, groups = 1:4, over = "time")
 groups
 head(groups$labels)
 plot(groups)
-}
-\references{
-Fraley and Raftery (2007). Bayesian regularization for normal mixture estimation and
-model-based clustering. \emph{Journal of Classification} 24, 155-181.
-\doi{10.1007/s00357-007-0004-5}
-
-Scrucca, Fop, Murphy and Raftery (2016). mclust 5: clustering, classification and
-density estimation using Gaussian finite mixture models. \emph{The R Journal} 8(1), 289-317.
-\doi{10.32614/RJ-2016-021}
 }

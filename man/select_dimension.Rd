@@ -77,8 +77,8 @@ counts therefore often have no true rank: check that your conclusions hold for o
 result says so when \code{max_d} ended the count.
 
 The rule uses no random numbers, and does not depend on the unit of the weights or the order of
-the nodes. Above 200,000 cells it works from rough singular values: those of noise can be a few
-percent low, and a dimension that is on its threshold can fall on either side.
+the nodes. When the cells times \code{max_d} pass two million it works from rough singular values:
+those of noise can be a few percent low, and a dimension that lies among them can be missed.
 
 The other rules are:
 \itemize{

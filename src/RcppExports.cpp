@@ -391,34 +391,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_fit_mixtures
-Rcpp::List cpp_fit_mixtures(const Rcpp::NumericMatrix& points, const Rcpp::NumericVector& weights, bool spherical, const Rcpp::IntegerMatrix& starts, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_fit_mixtures(SEXP pointsSEXP, SEXP weightsSEXP, SEXP sphericalSEXP, SEXP startsSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< bool >::type spherical(sphericalSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type starts(startsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_mixtures(points, weights, spherical, starts, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_group_probabilities
-Rcpp::NumericMatrix cpp_group_probabilities(const Rcpp::NumericMatrix& points, const Rcpp::NumericVector& weights, const Rcpp::List& mixture, const Rcpp::IntegerVector& groups, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_group_probabilities(SEXP pointsSEXP, SEXP weightsSEXP, SEXP mixtureSEXP, SEXP groupsSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type mixture(mixtureSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type groups(groupsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_group_probabilities(points, weights, mixture, groups, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_check_network
 void cpp_check_network(const Rcpp::List& network, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_check_network(SEXP networkSEXP, SEXP runnerSEXP) {
@@ -683,8 +655,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_slice_scatter", (DL_FUNC) &_duase_cpp_slice_scatter, 1},
     {"_duase_cpp_fitted_scatter", (DL_FUNC) &_duase_cpp_fitted_scatter, 4},
     {"_duase_cpp_shuffled_scatter", (DL_FUNC) &_duase_cpp_shuffled_scatter, 4},
-    {"_duase_cpp_fit_mixtures", (DL_FUNC) &_duase_cpp_fit_mixtures, 5},
-    {"_duase_cpp_group_probabilities", (DL_FUNC) &_duase_cpp_group_probabilities, 5},
     {"_duase_cpp_check_network", (DL_FUNC) &_duase_cpp_check_network, 2},
     {"_duase_cpp_number_distinct", (DL_FUNC) &_duase_cpp_number_distinct, 3},
     {"_duase_cpp_lists_one_way", (DL_FUNC) &_duase_cpp_lists_one_way, 3},

@@ -41,3 +41,16 @@ sample_school <- function(count, hours = 20) {
   network <- duase::as_multiplex(counts + aperm(counts, c(2, 1, 3)), directed = FALSE)
   list(network = network, groups = groups)
 }
+
+# Overdispersed counts among groups of 20 to 200 nodes, from a few a node to several a pair. With
+# `uneven`, degrees have a Pareto tail.
+sample_unequal <- function(count, uneven) {
+  groups <- sample(rep(seq_len(count), round(20 * 10^stats::runif(count))))
+  n <- length(groups)
+  degrees <- if (uneven) stats::runif(n)^(-1 / 2) / 2 else rep(1, n)
+  pattern <- 1 + diag(stats::runif(count, 4, 10) * sqrt(n / tabulate(groups)), count)
+  means <- pattern[groups, groups] * tcrossprod(degrees) * (1 - diag(n))
+  means <- means / sum(means) * n * 10^stats::runif(1, 0.7, 2.3)
+  counts <- array(stats::rnbinom(3 * n^2, size = 1, mu = means), c(n, n, 3))
+  list(network = duase::as_multiplex(counts), groups = groups)
+}

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "embedding/embed.h"
+#include "svd/operator.h"
 
 namespace duase {
 namespace {
@@ -60,12 +61,12 @@ std::vector<double> held_out_errors(const NetworkView& network, int max_d, bool 
   const std::vector<bool> hidden = choose_hidden(network, is_directed, seed, executor);
   const Network training = without_hidden(network, hidden, 1 / (1 - kHiddenShare) / unit);
   const auto dimensions = static_cast<std::size_t>(max_d);
-  std::vector<double> left(dimensions * shape.senders * shape.layers);
-  std::vector<double> right(dimensions * shape.receivers * shape.times);
   std::vector<double> errors(max_d);
   if (training.from.empty()) return errors;
-  const std::vector<double> values =
-      embed(training.view(), max_d, kTolerance, executor, left.data(), right.data());
+  const Embedding embedding = embed(training.view(), max_d, kTolerance, executor);
+  const std::vector<double>& values = embedding.values;
+  const Positions left = embedding.sides[kLeft].view();
+  const Positions right = embedding.sides[kRight].view();
 
   // Which empty cells are hidden has no bearing on the fit P, so they add their share of
   // ||P||^2 less its part on the edges, without being visited.
@@ -75,10 +76,12 @@ std::vector<double> held_out_errors(const NetworkView& network, int max_d, bool 
     for (int layer = 0; layer < shape.layers; ++layer) {
       const std::size_t slice = shape.slice(layer, static_cast<int>(time));
       for (std::size_t edge = network.begin(slice); edge < network.end(slice); ++edge) {
+        const std::size_t row = left.find(network.sender(edge), layer);
+        const std::size_t column = right.find(network.receiver(edge), time);
+        const bool is_placed = row < left.rows() && column < right.rows();
         double fitted = 0;
         for (std::size_t j = 0; j < dimensions; ++j) {
-          fitted += left[(layer * dimensions + j) * shape.senders + network.sender(edge)] *
-                    right[(time * dimensions + j) * shape.receivers + network.receiver(edge)];
+          if (is_placed) fitted += left.column(j)[row] * right.column(j)[column];
           const double miss = hidden[edge] ? network.weight(edge) / unit - fitted : 0;
           sums[j] += miss * miss - kHiddenShare * fitted * fitted;
         }

@@ -29,8 +29,4 @@ struct Embedding {
 // DUASE in one call. A network with no edges is an Error.
 Embedding embed(const NetworkView& network, int d, double tol, Executor& executor);
 
-// The same, into senders x d x layers and receivers x d x times arrays. Returns the values.
-std::vector<double> embed(const NetworkView& network, int d, double tol, Executor& executor,
-                          double* left, double* right);
-
 }  // namespace duase

@@ -1,4 +1,5 @@
 source(system.file("bench", "dimension-designs.R", package = "duase"), local = TRUE)
+source(system.file("bench", "groups-designs.R", package = "duase"), local = TRUE)
 
 # Contacts in the Lyon school, counted in periods of `seconds`, with each person's `class`.
 lyon_contacts <- function(seconds) {

@@ -1,90 +1,199 @@
 skip_if_not_installed("mclust")
-agreement <- mclust::adjustedRandIndex
 
-test_that("each kind of mixture has mclust's BIC and probabilities", {
-  withr::local_seed(6)
-  for (size in list(c(200, 1), c(60, 5), c(2100, 3))) {
-    points <- matrix(rnorm(prod(size)) + 3 * sample(3, size[1], TRUE) - 6, size[1])
-    ones <- rep(1, size[1])
-    mixture <- withr::with_options(list(duase.threads = 2), best_mixture(points, ones, 1:4))
-    serial <- withr::with_options(list(duase.threads = 1), best_mixture(points, ones, 1:4))
-    expect_identical(serial, mixture)
-    ward <- cutree(hclust(dist(points), "ward.D2"), 3)
-    fit <- getExportedValue("mclust", paste0("me", mixture$model))
-    expected <- fit(
-      points, mclust::unmap(ward),
-      prior = mclust::priorControl(), control = mclust::emControl(tol = 1e-4, itmax = 25)
-    )
-    bic <- mclust::bic(mixture$model, expected$loglik, size[1], size[2], 3)
-    expect_equal(mixture$bic[["3"]], bic)
-    three <- best_mixture(points, ones, 3)
-    probabilities <- run_core(cpp_group_probabilities, points, ones, three, 1:3)
-    expect_equal(probabilities, expected$z, ignore_attr = TRUE)
+# The adjusted Rand index over the nodes that both label.
+agreement <- function(found, truth) {
+  known <- !is.na(found) & !is.na(truth)
+  mclust::adjustedRandIndex(found[known], truth[known])
+}
+
+# For each seed, the number of groups found in what `draw` gives, and their agreement with its own.
+scores_over_seeds <- function(seeds, draw, ...) {
+  scores <- vapply(seeds, function(seed) {
+    case <- withr::with_seed(seed, draw())
+    found <- cluster_nodes(duase(case$network), ...)
+    c(found$groups, agreement(found$labels, rep_len(case$groups, length(found$labels))))
+  }, numeric(2))
+  list(groups = scores[1, ], agreement = scores[2, ])
+}
+
+expect_found <- function(draw, count, ..., seeds = 1:3, least = 0.95) {
+  scores <- scores_over_seeds(seeds, draw, ...)
+  expect_equal(scores$groups, rep(count, length(seeds)))
+  expect_gte(min(scores$agreement), least)
+}
+
+planted <- function(groups, blocks, ...) {
+  list(network = sample_dmpsbm(NROW(groups), blocks, groups = groups, ...), groups = groups)
+}
+
+steady_blocks <- function(count, times, within = 0.4, between = 0.08) {
+  array(between + diag(within - between, count), c(count, count, 1, times))
+}
+
+test_that("weighted k-means is k-means of repeated points", {
+  withr::local_seed(1)
+  for (run in 1:5) {
+    points <- matrix(rnorm(120) + 3 * sample(3, 60, TRUE), 60)
+    weights <- sample(3, 60, TRUE)
+    repeated <- points[rep(1:60, weights), ]
+    ward <- cutree(hclust(dist(repeated), "ward.D2"), 4)
+    expected <- kmeans(repeated, rowsum(repeated, ward) / tabulate(ward), 50, algorithm = "Lloyd")
+    expect_equal(nested_partitions(points, weights, 4)[[4]]$scatter, expected$tot.withinss)
   }
 })
 
-test_that("weights divide the covariances, and are used only where they fit", {
-  withr::local_seed(7)
-  weights <- rep(c(0.2, 1, 1.8), 200)
-  centres <- rep(c(-2, 2), 300)
-  noise <- matrix(rnorm(1200), 600)
-  expect_false(best_mixture(centres + noise, weights, 1:4)$weighted)
-
-  points <- centres + noise / sqrt(weights)
-  mixture <- best_mixture(points, weights, 1:4)
-  expect_true(mixture$weighted)
-  expect_equal(mixture$covariances, list(diag(2), diag(2)), tolerance = 0.15)
-  densities <- mapply(function(share, centre, sigma) {
-    distances <- weights * mahalanobis(points, centre, sigma)
-    share * weights * exp(-distances / 2) / (2 * pi * sqrt(det(sigma)))
-  }, mixture$shares, mixture$centres, mixture$covariances)
-  expect_equal(mixture$bic[["2"]], 2 * sum(log(rowSums(densities))) - 11 * log(600))
-  probabilities <- run_core(cpp_group_probabilities, points, weights, mixture, 1:2)
-  expect_equal(probabilities, densities / rowSums(densities))
+test_that("a long cloud has no clear drop", {
+  along <- ppoints(500)
+  for (cloud in list(list(qnorm(along), 3.7), list(along, 5.4))) {
+    partition <- best_partition(cbind(cloud[[1]]), rep(1, 500), 1:10, rank = 1)
+    expect_equal(partition$drops[["2"]], cloud[[2]], tolerance = 0.1)
+    expect_equal(nrow(partition$centres), 1)
+  }
 })
 
-test_that("the example's teams are found, and those who changed team are set apart", {
-  events <- read_events(system.file("extdata", "events.csv", package = "duase"))
-  labels <- cluster_nodes(duase(as_multiplex(events, by = "month"), 3))$labels
-  moved <- names(labels) %in% c("Ash", "Cedar", "Hazel", "Rowan")
-  expect_equal(agreement(labels[!moved], rep(1:3, each = 10)[!moved]), 1)
-  expect_length(intersect(labels[moved], labels[!moved]), 0)
+test_that("the cheapest path is the cheapest of all paths", {
+  withr::local_seed(1)
+  costs <- matrix(rnorm(120, sd = 3), 20)
+  paths <- unname(as.matrix(expand.grid(rep(list(c(FALSE, TRUE)), 6))))
+  totals <- paths %*% t(costs) + 2 * rowSums(paths[, -1] != paths[, -6])
+  expect_equal(cheapest_path(costs, 2), paths[apply(totals, 2, which.min), ])
 })
 
-test_that("design A's groups merge at time 2 and return under the same labels", {
-  set.seed(1)
-  network <- design_a(1000)
-  truth <- true_groups(network)$right[, 1]
-  labels <- cluster_nodes(duase(network, 4), over = "time", degree_correct = FALSE)$labels
-  expect_gte(agreement(labels[, 1], truth), 0.99)
-  expect_gte(agreement(labels[, 3], truth), 0.99)
-  expect_gte(mean(labels[, 1] == labels[, 3]), 0.99)
-  expect_gte(agreement(labels[, 2], pmax(truth, 2)), 0.99)
+test_that("the number of groups is right in nine block models of ten", {
+  withr::local_seed(1)
+  designs <- expand.grid(count = 1:12, uneven = c(FALSE, TRUE))
+  found <- mapply(function(count, uneven) {
+    cluster_nodes(duase(sample_blocks(count, uneven)$network))$groups
+  }, designs$count, designs$uneven)
+  expect_gte(mean(found == designs$count), 0.9)
+  expect_gte(mean((found == designs$count)[designs$count >= 8]), 0.8)
+})
+
+test_that("the classes of the Lyon school are found, raw and log1p, by hour and by day", {
+  for (seconds in c(3600, 86400)) {
+    counts <- lyon_contacts(seconds)
+    for (network in list(counts, with_log_weights(counts))) {
+      table <- tidy(cluster_nodes(duase(network)))
+      pupils <- table[table$class != "Teachers", ]
+      expect_equal(max(table$group), 10)
+      expect_gte(agreement(pupils$group, pupils$class), 0.9)
+    }
+  }
+})
+
+test_that("ten groups are found in a million events among uneven nodes", {
+  expect_found(function() sample_group_log(5000, 10, 1e6, 5, 20), 10, seeds = 1)
+})
+
+test_that("circles of friends do not break up classes", {
+  expect_found(function() sample_school(5), 5)
 })
 
 test_that("groups are found when degrees vary eighty-fold", {
   for (count in c(2, 10)) {
-    set.seed(count)
-    blocks <- array(0.02 + diag(0.4, count), c(count, count, 2, 2))
-    degrees <- exp(runif(1000, log(0.05), log(4)))
-    network <- sample_dmpsbm(1000, blocks, degrees = degrees, family = "poisson")
-    clusters <- cluster_nodes(duase(network, count))
-    expect_gte(agreement(clusters$labels, true_groups(network)$left[, 1]), 0.95)
+    expect_found(function() {
+      degrees <- exp(runif(600, log(0.05), log(4)))
+      blocks <- steady_blocks(count, 4, 0.42, 0.02)
+      planted(sample(count, 600, TRUE), blocks, degrees = degrees, family = "poisson")
+    }, count, least = 0.9)
   }
 })
 
-test_that("log-normal degrees add no groups", {
-  for (count in 2:6) {
-    for (directed in c(TRUE, FALSE)) {
-      set.seed(count)
-      blocks <- array(0.01 + diag(0.02 * count, count), c(count, count, 2, 3))
-      degrees <- pmin(rlnorm(600, -0.5), sqrt(0.99 / max(blocks)))
-      network <- sample_dmpsbm(600, blocks, degrees = degrees, directed = directed)
-      clusters <- cluster_nodes(duase(network, count))
-      expect_equal(clusters$groups, count)
-      expect_gte(agreement(clusters$labels, true_groups(network)$left[, 1]), 0.95)
-    }
+test_that("groups that cancel in the sum, or come in families, are found", {
+  opposed <- array(c(0.3, 0.1, 0.1, 0.3, 0.1, 0.3, 0.3, 0.1), c(2, 2, 2, 1))
+  expect_found(function() planted(rep(1:2, 60), opposed), 2)
+  families <- 0.02 + 0.15 * kronecker(diag(3), matrix(1, 2, 2)) + diag(0.15, 6)
+  expect_found(function() planted(rep(1:6, 50), array(families, c(6, 6, 1, 3))), 6)
+})
+
+test_that("the count goes past 20, and says when `groups` ended it", {
+  case <- withr::with_seed(1, planted(rep(1:26, 20), 0.01 + diag(0.7, 26)))
+  fit <- duase(case$network)
+  found <- cluster_nodes(fit)
+  expect_equal(agreement(found$labels, case$groups), 1)
+  expect_false(found$capped)
+  expect_output(print(cluster_nodes(fit, 1:10)), "may be more groups")
+})
+
+test_that("a network without groups has one, whatever its hubs", {
+  flat <- function() planted(rep(1, 200), array(0.2, c(1, 1, 2, 2)))
+  hubs <- function() list(network = sample_hub_log(500, 3, 50000, 0.7, rep(1, 30)), groups = 1)
+  expect_equal(scores_over_seeds(1:5, flat)$groups, rep(1, 5))
+  expect_equal(scores_over_seeds(1:5, flat, degree_correct = FALSE)$groups, rep(1, 5))
+  expect_equal(scores_over_seeds(1:5, hubs)$groups, rep(1, 5))
+})
+
+test_that("groups depend on neither the unit nor the sign of the weights", {
+  case <- withr::with_seed(1, sample_school(3))
+  for (unit in c(1e-200, -1, 1e200)) {
+    network <- case$network
+    network$edges$weight <- unit * network$edges$weight
+    fit <- duase(network)
+    expect_gte(agreement(cluster_nodes(fit)$labels, case$groups), 0.95)
+    expect_gte(agreement(cluster_nodes(fit, over = "time")$labels, rep(case$groups, 20)), 0.9)
   }
+})
+
+test_that("the example's teams are found, and those who changed team show over time", {
+  events <- read_events(system.file("extdata", "events.csv", package = "duase"))
+  fit <- duase(as_multiplex(events, by = "month"))
+  labels <- cluster_nodes(fit)$labels
+  moved <- names(labels) %in% c("Ash", "Cedar", "Hazel", "Rowan")
+  expect_equal(agreement(labels[!moved], rep(1:3, each = 10)[!moved]), 1)
+  by_time <- cluster_nodes(fit, over = "time")$labels
+  expect_equal(usual_groups(by_time[, 1:12]) != usual_groups(by_time[, 16:24]), moved)
+})
+
+test_that("design A's groups merge at time 2 and return under the same labels", {
+  for (seed in 1:3) {
+    network <- withr::with_seed(seed, design_a(600))
+    truth <- true_groups(network)$right[, 1]
+    labels <- cluster_nodes(duase(network, 4), over = "time", degree_correct = FALSE)$labels
+    expect_gte(agreement(labels[, c(1, 3)], c(truth, truth)), 0.99)
+    expect_gte(agreement(labels[, 2], pmax(truth, 2)), 0.99)
+  }
+})
+
+test_that("a group keeps its label as it drifts, grows busier or gains members", {
+  drifting <- steady_blocks(3, 10) * rep(seq(0.4, 1.5, length.out = 10), each = 9)
+  drifting[1, 2, 1, ] <- drifting[2, 1, 1, ] <- 0.025 * 1:10
+  for (correct in c(TRUE, FALSE)) {
+    draw <- function() planted(rep(1:3, 50), drifting)
+    expect_found(draw, 3, over = "time", degree_correct = correct)
+  }
+  late <- replace(matrix(1, 150, 10), cbind(1:40, rep(1:5, each = 40)), 0)
+  joining <- function() planted(rep(1:3, c(70, 40, 40)), steady_blocks(3, 10), degrees = late)
+  for (over in c("all", "time")) expect_found(joining, 3, over = over)
+})
+
+test_that("a group that splits gets a second label from then on", {
+  groups <- matrix(rep(1:3, 50), 150, 8)
+  groups[, 1:4] <- pmin(groups[, 1:4], 2)
+  expect_found(function() planted(groups, steady_blocks(3, 8)), 3, over = "time")
+})
+
+test_that("layers may have unrelated groups", {
+  expect_found(function() {
+    groups <- list(left = matrix(sample(3, 600, TRUE), 200), right = sample(3, 200, TRUE))
+    blocks <- array(steady_blocks(3, 1), c(3, 3, 3, 2))
+    list(network = sample_dmpsbm(200, blocks, groups = groups), groups = groups$left)
+  }, 3, over = "layer")
+})
+
+test_that("slices with an edge or two a node neither join groups nor move nodes", {
+  expect_found(function() {
+    blocks <- steady_blocks(4, 50, 0.012, 0.001)
+    planted(rep(1:4, 100), blocks, degrees = rlnorm(400, 0, 0.6), family = "poisson")
+  }, 4, over = "time")
+})
+
+test_that("uneven times keep their spacing", {
+  case <- withr::with_seed(1, planted(rep(1:2, 20), steady_blocks(2, 4, 0.7)))
+  events <- as.data.frame(case$network)
+  events$time <- c(1, 2, 3, 9)[as.integer(events$time)]
+  found <- cluster_nodes(duase(events), over = "time")
+  expect_equal(found$axis$places, c(1, 2, 3, 9))
+  expect_setequal(ggplot2::layer_data(autoplot(found))$x, c(1, 2, 3, 9))
 })
 
 test_that("a switch of group shows, and inactive nodes have no group", {
@@ -105,27 +214,6 @@ test_that("a switch of group shows, and inactive nodes have no group", {
   expect_equal(nrow(ggplot2::layer_data(autoplot(clusters))), 240)
   expect_equal(nrow(ggplot2::layer_data(autoplot(clusters, nodes = 1))), 3)
   expect_equal(ggplot2::layer_data(autoplot(cluster_nodes(fit, 2)))$y, c(50, 30))
-})
-
-test_that("positions that rest on a few edges each do not split a group", {
-  set.seed(5)
-  groups <- rep(1:2, 20)
-  fit <- duase(sample_dmpsbm(40, array(c(0.5, 0.1, 0.1, 0.5), c(2, 2, 1, 100)), groups), 2)
-  for (correct in c(TRUE, FALSE)) {
-    clusters <- cluster_nodes(fit, over = "time", degree_correct = correct)
-    expect_equal(clusters$groups, 2)
-    expect_gte(agreement(clusters$labels, rep(groups, 100)), 0.95)
-  }
-})
-
-test_that("a network without groups has one", {
-  set.seed(4)
-  network <- sample_dmpsbm(200, array(0.2, c(1, 1, 2, 2)))
-  for (d in 1:2) {
-    for (correct in c(TRUE, FALSE)) {
-      expect_equal(cluster_nodes(duase(network, d), degree_correct = correct)$groups, 1)
-    }
-  }
 })
 
 test_that("exact blocks, bipartite networks and tiny weights work", {

@@ -7,6 +7,8 @@ print.duase_clusters <- function(x, ...) {
   cat(if (x$degree_correct) ", corrected for degree", "\n", sep = "")
   unit <- if (x$over == "all") "" else paste0(" in node-", x$over, "s")
   cat("Sizes", unit, ": ", listed(format_count(tabulate(labels, x$groups)), 10), "\n", sep = "")
+  if (isFALSE(x$clear)) cat("The number of groups is not clear-cut; see `$drops`\n")
+  if (isTRUE(x$capped)) cat("There may be more groups than the most that were tried\n")
   if (anyNA(labels)) cat("Inactive: ", format_count(sum(is.na(labels))), "\n", sep = "")
   if (x$over != "all") {
     switched <- rowSums(labels != usual_groups(labels), na.rm = TRUE) > 0
@@ -46,7 +48,7 @@ as.data.frame.duase_clusters <- function(x, row.names = NULL, # nolint: object_n
 #'
 #' @param object The result of [cluster_nodes()].
 #' @param nodes The labels of the nodes to draw. By default a chart over slices has the 300 nodes
-#'   that are active in most slices, taken evenly from the groups when there are ties. Up to 50
+#'   that are active in most slices, evenly spread when there are ties. Up to 50
 #'   nodes are named on the axis.
 #' @param ... Must be empty.
 #' @return A ggplot.
@@ -67,9 +69,9 @@ autoplot.duase_clusters <- function(object, nodes = NULL, ...) {
   if (object$over == "all") {
     return(plot_group_sizes(labels, object$groups))
   }
-  labels <- labels[membership_order(labels), , drop = FALSE]
   if (is.null(nodes)) labels <- most_present(labels)
-  plot_membership(labels, object$groups) +
+  labels <- labels[membership_order(labels), , drop = FALSE]
+  plot_membership(labels, object$groups, object$axis$places %||% seq_len(ncol(labels))) +
     ggplot2::labs(
       title = paste("Group membership by", object$over), x = NULL, y = NULL, fill = "Group",
       subtitle = paste0(
@@ -90,15 +92,15 @@ most_present <- function(labels, most = 300) {
   labels[sort(chosen), , drop = FALSE]
 }
 
-plot_membership <- function(labels, groups) {
+plot_membership <- function(labels, groups, places) {
   cells <- data.frame(
-    slice = as.vector(col(labels)), row = as.vector(row(labels)),
+    slice = places[col(labels)], row = as.vector(row(labels)),
     group = factor(labels, seq_len(groups))
   )
   named <- if (nrow(labels) <= 50) seq_len(nrow(labels)) else integer()
   ggplot2::ggplot(cells, ggplot2::aes(.data$slice, .data$row)) +
-    ggplot2::geom_raster(ggplot2::aes(fill = .data$group)) +
-    slice_axis(short_labels(colnames(labels))) +
+    ggplot2::geom_tile(ggplot2::aes(fill = .data$group), width = min(diff(places), 1), height = 1) +
+    slice_axis(short_labels(colnames(labels)), places) +
     ggplot2::scale_y_reverse(
       breaks = named, labels = short_labels(rownames(labels)[named]), expand = c(0, 0),
       guide = ggplot2::guide_axis(check.overlap = TRUE)

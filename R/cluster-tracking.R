@@ -1,0 +1,195 @@
+# Follows groups through times or layers. A group is its members: its centre is found anew in each
+# slice, so it keeps its label as it drifts or grows.
+
+# The chance, before a slice is seen, that a node has changed group since the last. With it, one
+# stray edge does not move a node, and three or four that agree do.
+switch_chance <- 0.02
+
+# Below this many edges a node, points gather by their few partners, and not by their own groups.
+fewest_edges_to_regroup <- 5
+
+# A function of a slice's number. It gives the slice's active `nodes`, their `points`, which are
+# the mean direction of their partners in the `view`, and `weights`, their effective edges.
+slice_reader <- function(network, view, over, degree_correct) {
+  is_time <- over == "time"
+  partners <- weighted_rows(view, if (is_time) "left" else "right")
+  lengths <- row_lengths(partners$values)
+  partners$values <- partners$values / pmax(lengths, origin_level * max(lengths))
+  edges <- tame_weights(network)$edges
+  cells <- cells_per_slice(network)
+  slices <- matrix(seq_along(cells), nrow(cells))
+  function(slice) {
+    parts <- if (is_time) slices[, slice] else slices[slice, ]
+    at <- rows_in(edges, parts)
+    node <- edges[[if (is_time) "to" else "from"]][at]
+    block <- if (length(partners$slices) > 1) rep.int(seq_along(parts), cells[parts]) else 1L
+    found <- find_rows(partners, edges[[if (is_time) "from" else "to"]][at], block)
+    weight <- edges$weight[at] %||% rep(1, length(at))
+    sums <- unname(rowsum(cbind(abs(weight), weight^2), node))
+    if (!degree_correct) sums[] <- rep(colMeans(sums), each = nrow(sums))
+    list(
+      nodes = sort(unique(node)), weights = sums[, 1]^2 / sums[, 2],
+      points = unname(rowsum(weight * row_coordinates(partners, found), node)) / sums[, 1]
+    )
+  }
+}
+
+# The `centres` and total `masses` of the groups in a slice, given the `beliefs` of its nodes, and
+# the `variance` of a point of weight 1. That is summed over the coordinates, which errs on the side
+# of leaving nodes where they are.
+slice_groups <- function(slice, beliefs) {
+  shares <- beliefs * slice$weights
+  masses <- colSums(shares)
+  centres <- crossprod(shares, slice$points) / pmax(masses, .Machine$double.xmin)
+  distances <- squared_distances(slice$points, centres)
+  freedom <- nrow(beliefs) - sum(colSums(beliefs) > 0.5)
+  variance <- if (freedom >= 1) max(sum(shares * distances) / freedom, 1e-12) else Inf
+  list(centres = centres, masses = masses, distances = distances, variance = variance)
+}
+
+as_indicators <- function(labels, count) {
+  diag(count)[labels, , drop = FALSE]
+}
+
+# The beliefs after a slice is seen. A group with no member in it draws no one.
+update_beliefs <- function(slice, beliefs) {
+  members <- as_indicators(max.col(beliefs, "first"), ncol(beliefs))
+  log_priors <- log((1 - switch_chance) * beliefs + switch_chance / ncol(beliefs))
+  for (step in 1:3) {
+    groups <- slice_groups(slice, members)
+    scores <- log_priors - slice$weights / (2 * groups$variance) * groups$distances
+    scores[, groups$masses == 0] <- -Inf
+    beliefs <- as_probabilities(scores)
+    members <- as_indicators(max.col(beliefs, "first"), ncol(beliefs))
+  }
+  beliefs
+}
+
+# New labels for a slice whose nodes fall into clear groups that their `labels` do not describe, or
+# NULL. `centres` are those of the slice before, if there is one.
+regroup_slice <- function(slice, labels, centres, used, most) {
+  if (stats::median(slice$weights) < fewest_edges_to_regroup) {
+    return(NULL)
+  }
+  rows <- training_rows(length(labels), 300)
+  points <- slice$points[rows, , drop = FALSE]
+  weights <- slice$weights[rows]
+  candidates <- seq_len(min(most, used + 3, max(1, length(rows) / 5)))
+  fresh <- best_partition(points, weights, candidates, ncol(points))
+  inherited <- settle_groups(points, weights, as.integer(factor(labels[rows])), steps = 0)
+  if (fresh$drop < clear_drop || fresh$scatter >= inherited$scatter / 2) {
+    return(NULL)
+  }
+  nearest <- function(centres) max.col(-squared_distances(slice$points, centres), "first")
+  found <- nearest(fresh$centres)
+  # Where the members are all mixed up, the label stays with the place.
+  claims <- as_indicators(labels, used)
+  if (!is.null(centres)) claims <- claims + as_indicators(nearest(centres), used) / 2
+  match_groups(crossprod(as_indicators(found, nrow(fresh$centres)), claims), most)[found]
+}
+
+# For each row of `overlaps`, the column that it shares most with, or else a new one up to `most`.
+match_groups <- function(overlaps, most) {
+  used <- ncol(overlaps)
+  names <- rep(NA_integer_, nrow(overlaps))
+  while (max(overlaps) > 0) {
+    best <- arrayInd(which.max(overlaps), dim(overlaps))
+    names[best[1]] <- best[2]
+    overlaps[best[1], ] <- overlaps[, best[2]] <- 0
+  }
+  free <- setdiff(c(setdiff(seq_len(most), seq_len(used)), seq_len(used)), names)
+  replace(names, is.na(names), free[seq_len(sum(is.na(names)))])
+}
+
+# Goes through the slices from the nodes' `beliefs` over all of them. For each slice it returns the
+# active `nodes`, their `beliefs`, and the groups' `centres` and the squared `errors` of those.
+follow_groups <- function(read_slice, occupied, beliefs, most) {
+  steps <- vector("list", length(occupied))
+  for (step in seq_along(occupied)) {
+    slice <- read_slice(occupied[[step]])
+    own <- beliefs[slice$nodes, , drop = FALSE]
+    centres <- if (step > 1) steps[[step - 1]]$centres
+    labels <- regroup_slice(slice, max.col(own, "first"), centres, ncol(beliefs), most)
+    if (!is.null(labels)) {
+      beliefs <- pad_columns(beliefs, max(labels))
+      own <- (as_indicators(labels, ncol(beliefs)) + pad_columns(own, ncol(beliefs)) / 2) / 1.5
+    }
+    own <- update_beliefs(slice, own)
+    beliefs[slice$nodes, ] <- own
+    groups <- slice_groups(slice, as_indicators(max.col(own, "first"), ncol(own)))
+    steps[[step]] <- list(
+      nodes = slice$nodes, beliefs = own, centres = groups$centres,
+      errors = groups$variance / groups$masses
+    )
+  }
+  steps
+}
+
+pad_columns <- function(values, count) {
+  cbind(values, matrix(0, nrow(values), max(0, count - ncol(values))))
+}
+
+# Pairs of groups x slices: whether the two are one there. A pair's centres either coincide or lie
+# at least as far apart as they do on average, and the likeliest path between those states is taken.
+# So a slice with few edges, in which nothing can be told apart, joins nothing.
+coinciding_groups <- function(steps, pairs) {
+  count <- max(pairs)
+  by_step <- function(measure) matrix(vapply(steps, measure, numeric(nrow(pairs))), nrow(pairs))
+  precisions <- by_step(function(step) {
+    errors <- c(step$errors, rep(Inf, count))
+    1 / (errors[pairs[, 1]] + errors[pairs[, 2]])
+  })
+  squares <- precisions * by_step(function(step) {
+    centres <- t(pad_columns(t(step$centres), count))
+    squared_distances(centres, centres)[pairs]
+  })
+  usual <- pmax(rowSums(squares - (precisions > 0)), 0) / pmax(rowSums(precisions), 1e-300)
+  # Two that are never apart are held against a quarter of the widest distance.
+  usual <- pmax(usual, max(usual) / 16)
+  shortfalls <- pmax(sqrt(usual * precisions) - sqrt(squares), 0)
+  # Centres four standard errors apart are two groups, however much closer than usual.
+  cheapest_path(ifelse(squares > 16, Inf, squares - shortfalls^2) / 2, -log(switch_chance))
+}
+
+# Viterbi's algorithm for each row, between a state that is free (FALSE) and one that has `costs`.
+cheapest_path <- function(costs, switch_cost) {
+  leads <- costs
+  for (step in seq_len(ncol(costs))[-1]) {
+    leads[, step] <- costs[, step] + pmin(pmax(leads[, step - 1], -switch_cost), switch_cost)
+  }
+  states <- leads < 0
+  for (step in rev(seq_len(ncol(costs) - 1))) {
+    states[, step] <- leads[, step] < ifelse(states[, step + 1], switch_cost, -switch_cost)
+  }
+  states
+}
+
+# Adds up the beliefs of groups that coincide, under the label of the one with most members.
+join_coinciding <- function(steps) {
+  count <- ncol(steps[[length(steps)]]$beliefs)
+  if (count == 1) {
+    return(steps)
+  }
+  pairs <- which(upper.tri(diag(count)), arr.ind = TRUE)
+  together <- coinciding_groups(steps, pairs)
+  ranking <- order(-group_sizes(steps))
+  lapply(seq_along(steps), function(at) {
+    step <- steps[[at]]
+    is_known <- c(is.finite(step$errors), logical(count))
+    is_joined <- diag(count) == 1
+    is_joined[pairs] <- is_joined[pairs[, 2:1, drop = FALSE]] <- together[, at]
+    into <- seq_len(count)
+    for (group in ranking) {
+      hosts <- ranking[into[ranking] == ranking & is_joined[ranking, group]]
+      into[group] <- hosts[which.max(is_known[hosts])]
+    }
+    step$beliefs <- pad_columns(step$beliefs, count) %*% as_indicators(into[into], count)
+    step
+  })
+}
+
+# How many node-slices each group has.
+group_sizes <- function(steps) {
+  labels <- unlist(lapply(steps, function(step) max.col(step$beliefs, "first")))
+  tabulate(labels, ncol(steps[[length(steps)]]$beliefs))
+}

@@ -1,0 +1,127 @@
+# The embeddings in which groups are sought. A fit of raw counts spends dimensions on heavy pairs,
+# hubs and single periods, so these go back to the edges.
+
+max_groups <- 100L
+
+# Positions shorter than this, against the longest, are the solver's error about the origin.
+origin_level <- 1e-5
+
+# Each weight w becomes log(1 + w / median), with its sign, so that a few heavy pairs count for
+# less. That alone would shrink the edges between busy nodes most, and make a group of those nodes.
+# So it is multiplied by what it takes from the weight that their activity leads one to expect.
+tame_weights <- function(network) {
+  edges <- network$edges
+  if (is.null(edges$weight)) {
+    return(network)
+  }
+  sizes <- abs(edges$weight) / max(abs(edges$weight))
+  shares <- function(by) {
+    sums <- numeric(max(by))
+    sums[tabulate(by) > 0] <- rowsum(sizes, by) / sum(sizes)
+    sums
+  }
+  sending <- shares(edges$from)
+  receiving <- if (network$directed || network$bipartite) shares(edges$to) else sending
+  slice <- rep.int(seq_along(edges$offsets[-1]), diff(edges$offsets))
+  expected <- sending[edges$from] * receiving[edges$to] * (sum(sizes) * shares(slice))[slice]
+  unit <- max(stats::median(sizes), .Machine$double.eps)
+  usual <- 1 + expected / unit
+  tamed <- pmax(log1p(sizes / unit) * usual / log1p(usual), .Machine$double.xmin)
+  network$edges$weight <- sign(edges$weight) * tamed
+  network
+}
+
+sum_of_slices <- function(network) {
+  events <- network_events(network)
+  events$layer <- events$time <- coded(NULL, "all")
+  events$run_ends <- NULL
+  rebuild_network(network, events)
+}
+
+# A fit of the tamed network in `keep(d)` dimensions, where d of them stand out from the noise.
+# NULL if that is none.
+embed_view <- function(network, degree_correct, max_d, keep) {
+  network <- tame_weights(network)
+  laplacian <- degree_correct && all(network$edges$weight > 0)
+  settings <- embedding_settings(laplacian = laplacian, tol = origin_level / 10)
+  parts <- decompose_and_choose(network, settings, max_d, keep)
+  kept <- seq_len(ncol(parts$left$values))
+  if (length(kept) > 0) {
+    new_fit(parts$left, parts$right, parts$values[kept], network, settings, NULL, parts$selection)
+  }
+}
+
+# The view of all slices added up, which has the least noise, in at least `fewest` dimensions.
+summed_view <- function(network, degree_correct, fewest) {
+  summed <- sum_of_slices(network)
+  if (length(summed$edges$from) == 0) {
+    return(NULL)
+  }
+  fewest <- min(fewest, unfolded_size(summed, "double"))
+  for (max_d in unique(pmax(c(20, 50, max_groups), fewest))) {
+    view <- embed_view(summed, degree_correct, max_d, function(choice) {
+      if (choice$capped && max_d < max_groups) 0L else max(choice$d, fewest)
+    })
+    if (!is.null(view)) break
+  }
+  view
+}
+
+# The view with the slices apart, if it has more than the `known` dimensions of their sum.
+sliced_view <- function(network, degree_correct, known, max_d = 20) {
+  if (length(network$edges$offsets) > 2 && known < max_d) {
+    embed_view(network, degree_correct, max_d, function(choice) {
+      if (choice$d > known) choice$d else 0L
+    })
+  }
+}
+
+# Positions whose distances are those between rows of the fitted matrix, up to a factor.
+weighted_rows <- function(view, side) {
+  rows <- stored_rows(view, side)
+  scales <- sqrt(view$values) / view$values[[1]]
+  rows$values <- rows$values * rep(scales, each = nrow(rows$values))
+  rows
+}
+
+# A row for each node: its positions on the `sides`, in all slices, end to end. If there are many,
+# they are reduced to their leading singular directions.
+node_profiles <- function(view, sides) {
+  rows <- lapply(sides, weighted_rows, view = view)
+  d <- length(view$values)
+  widths <- d * vapply(rows, function(side) length(side$slices), 1)
+  count <- 2 * d
+  axes <- if (sum(widths) > count) profile_axes(rows, widths, count) else diag(sum(widths))
+  profiles <- matrix(0, length(rows[[1]]$nodes), ncol(axes))
+  done <- 0
+  for (side in rows) {
+    for (slice in seq_along(side$slices)) {
+      at <- rows_in(side, slice)
+      part <- side$values[at, , drop = FALSE] %*% axes[done + seq_len(d), , drop = FALSE]
+      profiles[side$node[at], ] <- profiles[side$node[at], ] + part
+      done <- done + d
+    }
+  }
+  profiles
+}
+
+profile_axes <- function(rows, widths, count) {
+  present <- sort(unique(unlist(lapply(rows, `[[`, "node"))))
+  training <- present[training_rows(length(present))]
+  parts <- Map(function(side, width) {
+    node <- match(side$node, training)
+    at <- which(!is.na(node))
+    d <- ncol(side$values)
+    Matrix::sparseMatrix(
+      rep(node[at], d), d * (row_slices(side)[at] - 1) + rep(seq_len(d), each = length(at)),
+      x = as.vector(side$values[at, ]), dims = c(length(training), width)
+    )
+  }, rows, widths)
+  profiles <- as_multiplex(do.call(cbind, parts), bipartite = TRUE)
+  axes <- duase(profiles, min(count, length(training)))
+  stack_slices(positions(axes)) * rep(sqrt(inverse_values(axes$values)), each = sum(widths))
+}
+
+row_lengths <- function(points) {
+  sqrt(rowSums(points^2))
+}
