@@ -25,8 +25,8 @@
 #'
 #' @section Groups over time or layers:
 #' A group is its members. Its centre is found anew in each slice, so it keeps its label as it
-#' drifts or grows. A node changes label when its edges outweigh a 2% chance of having moved, which
-#' in a sparse network can take several slices. Groups that coincide in a slice share the larger
+#' drifts or grows. A node changes label where its edges, in that slice and those around it,
+#' outweigh a 2% chance of having moved. Groups that coincide in a slice share the larger
 #' one's label there, and take their own again when they part. A slice with enough edges that
 #' falls into other groups altogether is clustered afresh, and labelled by shared members.
 #'
@@ -112,8 +112,8 @@ overall_groups <- function(network, side, groups, degree_correct) {
   sides <- c(if (side != "receiver") "left", if (side != "sender") "right")
   view <- summed_view(network, degree_correct, min(groups %||% 1))
   summed <- groups_in_view(view, sides, groups, degree_correct)
-  if (isTRUE(summed$sharpest < nrow(summed$centres))) {
-    coarse <- groups_in_view(view, sides, summed$sharpest, degree_correct)
+  if (length(summed$coarser) > 0) {
+    coarse <- groups_in_view(view, sides, max(summed$coarser), degree_correct)
     if (splits_by_presence(summed, coarse, network, side)) {
       coarse[c("drops", "capped")] <- summed[c("drops", "capped")]
       summed <- coarse
@@ -170,9 +170,7 @@ groups_in_view <- function(view, sides, groups, degree_correct) {
   points <- points[active, , drop = FALSE] / if (degree_correct) lengths else max(lengths)
   weights <- if (degree_correct) relative_weights(lengths) else rep(1, length(lengths))
   rank <- view$selection$d
-  candidates <- groups %||% seq_len(min(max(20, rank + 10), max_groups))
-  # In one dimension, all that is left of a direction is how much a node sends and receives.
-  if (degree_correct && rank == 1 && 1 %in% candidates && all(points >= 0)) candidates <- 1L
+  candidates <- candidate_counts(groups, view)
   rows <- training_rows(nrow(points))
   partition <- best_partition(points[rows, , drop = FALSE], weights[rows], candidates, rank)
   if (is.null(partition)) {
@@ -184,13 +182,20 @@ groups_in_view <- function(view, sides, groups, degree_correct) {
   ))
 }
 
+candidate_counts <- function(groups, view) {
+  rank <- view$selection$d
+  candidates <- groups %||% seq_len(min(max(20, rank + 10), max_groups))
+  # In one dimension, all that is left of a direction is how much a node sends and receives.
+  if (view$settings$laplacian && rank == 1 && 1 %in% candidates) 1L else candidates
+}
+
 # The groups that are some node's first choice, largest first.
 largest_first <- function(sizes) {
   utils::head(order(-sizes), sum(sizes > 0))
 }
 
 keep_groups <- function(probabilities, kept) {
-  probabilities <- pad_columns(probabilities, max(kept))[, kept, drop = FALSE]
+  probabilities <- probabilities[, kept, drop = FALSE]
   probabilities / rowSums(probabilities)
 }
 
@@ -208,10 +213,12 @@ slice_memberships <- function(overall, nodes, network, over, groups, degree_corr
   size <- c(length(nodes), ncol(overall$probabilities), length(axis$labels))
   check_memory(8 * prod(size + c(0, 1, 0)), paste0("The table of groups by ", over))
   beliefs <- matrix(1 / size[2], size[1], size[2])
-  beliefs[overall$active, ] <- overall$probabilities
+  # A node's usual group need not be its first.
+  beliefs[overall$active, ] <- (overall$probabilities + 1 / size[2]) / 2
   occupied <- which(apply(cells_per_slice(network), if (over == "time") 2 else 1, sum) > 0)
   read_slice <- slice_reader(network, overall$view, over, degree_correct)
   steps <- follow_groups(read_slice, occupied, beliefs, max(groups %||% max_groups))
+  steps <- with_hindsight(steps, size[1])
   joined <- join_coinciding(steps)
   if (sum(group_sizes(joined) > 0) >= min(groups %||% 1)) steps <- joined
 

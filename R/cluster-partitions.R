@@ -69,16 +69,12 @@ scatter_drops <- function(scatter) {
   c(NA, utils::head(gains, -1) / rev(cummax(rev(gains)))[-1])
 }
 
-# Without groups, the gains of cutting fall about as one over the number of parts.
-sharpest_drop <- function(drops, candidates) {
-  candidates[which.max(drops[candidates] * candidates / (candidates + 1))]
-}
-
 # The sharpest drop, or a finer clear one: groups may come in families. The `rank` of the network
 # vouches for that many groups, whereas later drops can come from nodes with the same few edges.
 choose_count <- function(drops, candidates, rank) {
   several <- candidates[candidates > 1]
-  sharpest <- sharpest_drop(drops, candidates)
+  # Without groups, the gains of cutting fall about as one over the number of parts.
+  sharpest <- several[which.max(drops[several] * several / (several + 1))]
   if (length(several) == 0 || (1 %in% candidates && rank == 1 && drops[sharpest] < clear_drop)) {
     return(1L)
   }
@@ -90,7 +86,7 @@ count_distinct <- function(points) {
 }
 
 # The partition of `points` into one of the `candidates` numbers of groups, with its `drop`, every
-# candidate's `drops`, and which is `sharpest`. NULL if the points are too few.
+# candidate's `drops`, and the `coarser` ones that are clear. NULL if the points are too few.
 best_partition <- function(points, weights, candidates, rank) {
   distinct <- count_distinct(points)
   # With hardly more points than groups, each point would get its own.
@@ -102,7 +98,8 @@ best_partition <- function(points, weights, candidates, rank) {
   drops <- scatter_drops(vapply(partitions, `[[`, 1, "scatter"))
   count <- choose_count(drops, candidates, rank)
   c(partitions[[count]], list(
-    drop = if (count > 1) drops[[count]] else 0, sharpest = sharpest_drop(drops, candidates),
+    drop = if (count > 1) drops[[count]] else 0,
+    coarser = candidates[which(candidates < count & drops[candidates] >= clear_drop)],
     drops = stats::setNames(drops[candidates], candidates)
   ))
 }

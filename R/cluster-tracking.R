@@ -51,10 +51,14 @@ as_indicators <- function(labels, count) {
   diag(count)[labels, , drop = FALSE]
 }
 
+one_slice_on <- function(beliefs) {
+  (1 - switch_chance) * beliefs + switch_chance * rowMeans(beliefs)
+}
+
 # The beliefs after a slice is seen. A group with no member in it draws no one.
 update_beliefs <- function(slice, beliefs) {
   members <- as_indicators(max.col(beliefs, "first"), ncol(beliefs))
-  log_priors <- log((1 - switch_chance) * beliefs + switch_chance / ncol(beliefs))
+  log_priors <- log(one_slice_on(beliefs))
   for (step in 1:3) {
     groups <- slice_groups(slice, members)
     scores <- log_priors - slice$weights / (2 * groups$variance) * groups$distances
@@ -125,6 +129,21 @@ follow_groups <- function(read_slice, occupied, beliefs, most) {
   steps
 }
 
+# The backward pass of a hidden Markov model, which dates a move to when it began and not to when
+# enough had been seen.
+with_hindsight <- function(steps, nodes) {
+  count <- ncol(steps[[length(steps)]]$beliefs)
+  later <- matrix(NA_real_, nodes, count)
+  for (at in rev(seq_along(steps))) {
+    active <- steps[[at]]$nodes
+    own <- pad_columns(steps[[at]]$beliefs, count)
+    news <- one_slice_on(later[active, , drop = FALSE] / one_slice_on(own))
+    own <- own * replace(news, is.na(news), 1)
+    steps[[at]]$beliefs <- later[active, ] <- own / rowSums(own)
+  }
+  steps
+}
+
 pad_columns <- function(values, count) {
   cbind(values, matrix(0, nrow(values), max(0, count - ncol(values))))
 }
@@ -183,7 +202,7 @@ join_coinciding <- function(steps) {
       hosts <- ranking[into[ranking] == ranking & is_joined[ranking, group]]
       into[group] <- hosts[which.max(is_known[hosts])]
     }
-    step$beliefs <- pad_columns(step$beliefs, count) %*% as_indicators(into[into], count)
+    step$beliefs <- step$beliefs %*% as_indicators(into[into], count)
     step
   })
 }

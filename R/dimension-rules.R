@@ -54,7 +54,7 @@ mean_row_sum <- function(ratio, size) {
 }
 
 # The "auto" rule. A hub's noise can outrank a real dimension, so the count runs to the last value
-# that stands out, not to the first that fails. Returns `d`, the `reason` and whether it is `capped`.
+# that stands out, not to the first that fails. Returns `d`, its `reason`, and if `capped`.
 automatic_dimension <- function(values, thresholds, max_d) {
   if (anyNA(thresholds)) {
     found <- min(max(1L, successive_splits(values, elbow_split, 2)), sum(values > 0))

@@ -75,8 +75,8 @@ nodes, so a group with under about 0.5\% of them can be missed. No random number
 \section{Groups over time or layers}{
 
 A group is its members. Its centre is found anew in each slice, so it keeps its label as it
-drifts or grows. A node changes label when its edges outweigh a 2\% chance of having moved, which
-in a sparse network can take several slices. Groups that coincide in a slice share the larger
+drifts or grows. A node changes label where its edges, in that slice and those around it,
+outweigh a 2\% chance of having moved. Groups that coincide in a slice share the larger
 one's label there, and take their own again when they part. A slice with enough edges that
 falls into other groups altogether is clustered afresh, and labelled by shared members.
 }

@@ -229,3 +229,22 @@ test_that("exact blocks, bipartite networks and tiny weights work", {
   expect_refusal(cluster_nodes(fit, side = "both"), "`side`")
   expect_refusal(cluster_nodes(fit, over = "time", side = "sender"), "`side`")
 })
+
+test_that("any small network gets labels that agree with its probabilities", {
+  withr::local_seed(1)
+  for (run in 1:60) {
+    size <- c(sample(c(1:4, 12), 2, TRUE), sample(3, 2, TRUE))
+    if (run %% 3 > 0) size[2] <- size[1]
+    weights <- sample(c(if (run %% 4 == 0) -1, 1, 2, 50), prod(size), TRUE)
+    cells <- array(weights * rbinom(prod(size), 1, runif(1)), size)
+    cells[1] <- 1
+    found <- cluster_nodes(
+      duase(cells),
+      over = sample(c("all", "time", "layer"), 1), degree_correct = run %% 5 > 0
+    )
+    table <- tidy(found)
+    expect_setequal(stats::na.omit(table$group), seq_len(found$groups))
+    expect_equal(is.na(table$probability), is.na(table$group))
+    expect_gte(min(table$probability, na.rm = TRUE), 1 / found$groups)
+  }
+})
