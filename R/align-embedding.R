@@ -6,6 +6,8 @@
 #' over the left and right positions together (orthogonal Procrustes). The slices of one fit need no
 #' alignment with each other.
 #'
+#' A node that is absent from a slice of either end is left out there, and is `NA` in the result.
+#'
 #' Raw positions, such as [true_positions()], are first *balanced*: replaced by \eqn{U S^{1/2}} and
 #' \eqn{V S^{1/2}} from the singular value decomposition \eqn{U S V^\top} of their own
 #' \eqn{X Y^\top}, which is the form that a fit estimates. No rotation could undo a stretch of
@@ -52,10 +54,14 @@ align_embedding <- function(x, target, threads = getOption("duase.threads")) {
   onto <- alignment_end(target, "target")
   check_matrix_partner(from, onto, "target")
   check_matrix_partner(onto, from, "x")
+  shared <- shared_rows(from$sides, onto$sides)
+  # At the origin, a row counts for nothing in balancing or in turning.
+  absent <- absent_rows(list(from = from$sides, onto = onto$sides), shared)
+  from$sides <- fill_rows(from$sides, absent$from, 0)
+  onto$sides <- fill_rows(onto$sides, absent$onto, 0)
   if (from$kind == "raw") from$sides <- balanced_sides(from$sides, onto, core)
   if (onto$kind == "raw") onto$sides <- balanced_sides(onto$sides, from, core)
 
-  shared <- shared_rows(from$sides, onto$sides)
   matched <- function(sides, end) {
     Map(function(rows, side) take_rows(sides[[side]], rows[[end]]), shared, names(shared))
   }
@@ -68,8 +74,13 @@ align_embedding <- function(x, target, threads = getOption("duase.threads")) {
   distances <- Map(function(here, there) {
     structure(core(cpp_row_distances, here, there), dimnames = dimnames(here)[-2])
   }, matched(moved, "from"), goal)
+  for (side in intersect(names(absent$from), names(shared))) {
+    rows <- shared[[side]]$from
+    distances[[side]][absent$from[[side]][rows[[1]], rows[[2]]]] <- NA
+  }
+  moved <- fill_rows(moved, absent$from, NA)
 
-  every <- unlist(distances, use.names = FALSE)
+  every <- stats::na.omit(unlist(distances, use.names = FALSE))
   outcome <- list(transform = rotation, error = sqrt(mean(every^2)), max_error = max(every))
   if (from$kind == "matrix") {
     result <- array(moved$left, dim(moved$left)[1:2], dimnames(moved$left)[1:2])
@@ -83,7 +94,10 @@ align_embedding <- function(x, target, threads = getOption("duase.threads")) {
 
 # The `sides` of an argument as arrays, and its `kind`: "matrix", "fit" or "raw".
 alignment_end <- function(x, arg) {
-  if (inherits(x, "duase_fit")) x <- check_fit(x, arg)
+  if (inherits(x, "duase_fit")) {
+    x <- check_fit(x, arg)
+    return(list(kind = "fit", sides = x[c("left", "right")]))
+  }
   if (inherits(x, "duase_network")) x <- true_positions(x)
   if (!is.list(x) || is.data.frame(x)) {
     x <- check_array(x, 2, "matrix, a fit, or a list of `left` and `right` positions", arg)
@@ -95,7 +109,28 @@ alignment_end <- function(x, arg) {
   if (ncol(sides$left) != ncol(sides$right)) {
     abort("`", arg, "$left` and `", arg, "$right` must have the same number of columns.")
   }
-  list(kind = if (inherits(x, c("duase_fit", "duase_alignment"))) "fit" else "raw", sides = sides)
+  list(kind = if (inherits(x, "duase_alignment")) "fit" else "raw", sides = sides)
+}
+
+# For both `ends`, a nodes x slices matrix for each side on which nodes are absent: whether the node
+# is absent at this end, or in the matching row of the other.
+absent_rows <- function(ends, shared) {
+  absent <- list(from = list(), onto = list())
+  for (side in c("left", "right")) {
+    arrays <- Filter(Negate(is.null), lapply(ends, `[[`, side))
+    if (!anyNA(arrays, recursive = TRUE)) next
+    own <- lapply(arrays, function(x) matrix(is.na(x[, 1, ]), nrow(x)))
+    rows <- shared[[side]]
+    either <- Reduce(`|`, Map(function(end, at) own[[end]][at[[1]], at[[2]]], names(rows), rows))
+    for (end in names(rows)) own[[end]][rows[[end]][[1]], rows[[end]][[2]]] <- either
+    for (end in names(own)) absent[[end]][[side]] <- own[[end]]
+  }
+  absent
+}
+
+fill_rows <- function(sides, marked, value) {
+  sides[names(marked)] <- Map(fill_positions, sides[names(marked)], marked, list(value))
+  sides
 }
 
 check_matrix_partner <- function(end, partner, arg) {

@@ -53,7 +53,7 @@ read_stays <- function(table, network) {
   roles <- c(node = "node", start = "start", end = "end")
   if (!is.data.frame(table) || !all(roles %in% fold_name(names(table)))) {
     abort(
-      "`present` must be \"active\", \"all\", or a data frame with columns `node`, `start` and `end`."
+      "`present` must be \"active\", \"all\", or a data frame of `node`, `start` and `end`."
     )
   }
   columns <- lapply(roles, function(role) label_column(table, find_column(role, role, table)))
@@ -106,19 +106,28 @@ place_stay_bounds <- function(values, axis, side) {
       quoted(axis$labels[1]), ", and has ", quoted(text), "."
     )
   }
-  at <- to_clock(times$at, times$zone)
-  starts <- cummax(to_clock(calendar$start, calendar$zone))
+  times$at <- to_clock(times$at, times$zone)
+  calendar$start <- cummax(to_clock(calendar$start, calendar$zone))
+  calendar$zone <- NULL
   if (side == "start") {
-    unit <- implied_unit(calendar)
-    ends <- if (is.character(unit)) add_periods(starts, 1, unit) else starts + calendar$length
-    over <- findInterval(nudge(at, times, if (is.null(unit)) -1 else 1), ends)
-    return(list(time = over + 1, at = at))
+    return(place_starts(times, calendar))
   }
   # A date or a month lasts to its end.
-  is_days <- times$dated && !inherits(values, "POSIXct") && all(at %% seconds_per_day == 0)
-  unit <- times$unit %||% if (is_days) "day"
-  at <- if (is.null(unit)) nudge(at, times) else add_periods(at, 1, unit) - 1e-3
-  list(time = findInterval(at, starts), at = at)
+  is_days <- times$dated && !inherits(values, "POSIXct") && all(times$at %% seconds_per_day == 0)
+  place_ends(times, calendar, times$unit %||% if (is_days) "day")
+}
+
+place_starts <- function(times, calendar) {
+  unit <- implied_unit(calendar)
+  starts <- calendar$start
+  ends <- if (is.character(unit)) add_periods(starts, 1, unit) else starts + calendar$length
+  over <- findInterval(nudge(times$at, times, if (is.null(unit)) -1 else 1), ends)
+  list(time = over + 1, at = times$at)
+}
+
+place_ends <- function(times, calendar, unit) {
+  at <- if (is.null(unit)) nudge(times$at, times) else add_periods(times$at, 1, unit) - 1e-3
+  list(time = findInterval(at, calendar$start), at = at)
 }
 
 # Presence with its labels, for as.data.frame() to leave on a table that may then be edited.

@@ -77,7 +77,7 @@ table_events <- function(table, by, date_order, bipartite, notes_unknown) {
   check_table(values, by)
   is_spells <- !is.null(values$terminus)
   if (is_spells) values[c("time", "terminus")] <- NULL
-  if (!is.null(by)) values$time <- coarsen_times(values$time)
+  if (!is.null(by)) values$time <- coarsen_times(values$time, by)
   roles <- names(values)
   limits <- c(from = "node", to = "node", layer = "layer", time = if (is.null(by)) "time" else NA)
   distinct <- table_distinct(table, values, table$names[roles], limits[roles])

@@ -31,6 +31,7 @@ collect_network <- function(events, ..., bipartite = FALSE, mirror = FALSE, loop
     receivers = if (bipartite) labels$to,
     calendar = events$time$calendar, partial = events$time$partial
   )
+  if (!loops && !bipartite) network$loops <- FALSE
   set_presence(network, recode_runs(events$from, events$time), recode_runs(events$to, events$time))
 }
 
@@ -51,12 +52,18 @@ network_events <- function(network) {
 }
 
 # A network like `network`, from an edited copy of its events.
-rebuild_network <- function(network, events, ...) {
+rebuild_network <- function(network, events, ..., loops = TRUE) {
   collect_network(
     events, ...,
+    loops = loops && allows_loops(network),
     bipartite = network$bipartite, directed = network$directed, node_data = network$node_data,
     transform = upgrade_network(network)$transform
   )
+}
+
+# A network built with `loops = FALSE` has that field, so that later events lose theirs too.
+allows_loops <- function(network) {
+  !isFALSE(network[["loops"]])
 }
 
 # For each column: its distinct `values`, the first of the `rows` that holds each, and the `codes`

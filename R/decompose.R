@@ -72,7 +72,26 @@ decompose_network <- function(network, settings, count, keep, max_iterations = 1
   }
   # A survey may keep nothing, so what it keeps is counted once it has chosen.
   check_embedding_memory(network, settings, count, if (is.list(keep)) 0 else keep)
-  run_core(cpp_decompose, network, settings, count, keep, max_iterations, task = "Embedding")
+  check_maskable(network, settings)
+  parts <- run_core(
+    cpp_decompose, network, settings, count, keep, max_iterations,
+    task = "Embedding"
+  )
+  if (parts$unsettled > 0) {
+    inform(
+      "The fit to the nodes that are present still moved by ", signif(parts$unsettled, 1),
+      " of its size in its last sweep. Its weakest dimensions are uncertain: try a smaller `d`."
+    )
+  }
+  parts
+}
+
+# Only the plain double unfolding has its unobserved cells filled.
+check_maskable <- function(network, settings) {
+  departures <- setting_departures(settings)
+  if (length(departures) > 0 && length(network$times) > 1) {
+    refuse_presence(network, departures[[1]])
+  }
 }
 
 check_embedding_memory <- function(network, settings, count, kept) {
@@ -83,6 +102,10 @@ check_embedding_memory <- function(network, settings, count, kept) {
   operator <- edges * if (is.null(network$edges$weight)) 4 else 12
   # The solver's basis is on the short side. Each row also has an id and a place in a few panels.
   doubles <- min(rows) * (3 * count + 20) + sum(rows) * (4 + kept)
+  if (!is.null(network[["presence"]])) {
+    # Old and new factors, and a few running totals of their products for each time.
+    doubles <- doubles + 4 * (count + 3) * (sum(rows) + (count + 3) * length(network$times))
+  }
   check_memory(operator + 8 * doubles, paste("An embedding in", counted(count, "dimension")))
 }
 
@@ -101,7 +124,8 @@ decompose_and_choose <- function(network, settings, max_d = 20, keep = function(
     check_embedding_memory(network, settings, count, kept)
     kept
   }
-  survey <- c(survey_settings(network, settings, count, is_rough), choose = choose)
+  survey <- survey_settings(network, settings, count, is_rough)
+  survey <- c(survey, choose = choose, found = function() selection$d)
   parts <- decompose_network(network, settings, count, survey)
   c(parts, list(selection = selection))
 }

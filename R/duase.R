@@ -9,6 +9,17 @@
 #' \eqn{A \approx U D V'}, the left positions are \eqn{U D^{1/2}} and the right positions
 #' \eqn{V D^{1/2}}. Slices of one fit share their coordinates and need no alignment.
 #'
+#' @section Absent nodes:
+#' If the network says who is `present` (see [as_multiplex()]), the cells of an absent node are
+#' unobserved. They are filled from an alternating least squares fit to the other cells, and \eqn{A}
+#' is the filled matrix, which is never formed. Where the senders of a time say little about some
+#' direction, a receiver stays near its usual position in it. The sweeps stop when one moves the fit
+#' by less than `sqrt(tol)` of its size, and a note says if 200 were not enough. This costs tens of
+#' times as much as a fit with everyone present.
+#'
+#' An absent node's position is `NA`. The other unfoldings, `laplacian`, `augment`, [vcov()] and
+#' [embed_new()] refuse absent nodes.
+#'
 #' @section Accuracy:
 #' Every residual, \eqn{\|Av - su\|} and \eqn{\|A'u - sv\|}, is at most `tol` times the largest
 #' singular value, or the call fails. Repeated singular values are all found. A value below

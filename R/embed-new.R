@@ -16,8 +16,9 @@
 #'
 #' @param fit A fit of [duase()], [uase()] or [ase()] to the adjacency matrices themselves.
 #' @param x A network, or anything that [as_multiplex()] takes. Its events are treated as the fitted
-#'   network's were: grouped into the same kind of period, on the same clock, and given the same
-#'   `transform` unless they have it already. A data frame is read as undirected or bipartite when
+#'   network's were: grouped into the same kind of period, on the same clock, without loops if it
+#'   was built so, and given the same `transform` unless they have it already.
+#'   A data frame is read as undirected or bipartite when
 #'   the fitted network is.
 #' @param absent What it means when a node, layer or time of the fit is not in `x`: that it has no
 #'   edges (`"empty"`), as in an event log, or that it was `"unobserved"`. Positions are then least
@@ -40,7 +41,9 @@ embed_new <- function(fit, x, absent = "empty") {
   fit <- check_plain_fit(check_fit(fit), "embed_new()")
   absent <- check_choice(absent, c("empty", "unobserved"))
   old <- fit$network
+  refuse_presence(old, "embed_new()")
   new <- as_network_like(x, old)
+  refuse_presence(new, "embed_new()")
   sides <- placeable_sides(new, old, absent)
   place <- function(unfolding, anchors, partners, strata, old_nodes, nodes, slices) {
     all_nodes <- union(old_nodes, nodes)

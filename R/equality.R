@@ -11,6 +11,9 @@
 #' # Which slices are compared
 #' Partial and empty times are left out of `test_times()`, and empty layers out of `test_layers()`.
 #'
+#' If some nodes are absent (see `present` in [as_multiplex()]), times are compared on those that
+#' are present at all of them, or at both of a pair. Layers are compared on all observed cells.
+#'
 #' Months differ in length, as do the days on which clocks change. For untransformed sums of events,
 #' the moment test compares their rates. Otherwise each period is compared only with those as long
 #' as itself, and is left out if there are none; a pair of unequal periods has the p-value `NA`.
@@ -126,7 +129,10 @@ test_slices <- function(x, over, name, d, method, replicates, pairwise, adjust, 
   compared <- labels[sort(unlist(sets))]
 
   test_set <- function(kept) {
-    part <- if (over == "layer") keep_slices(network, kept) else keep_slices(network, times = kept)
+    part <- comparable_cells(network, kept, over, pairwise)
+    if (is.null(part)) {
+      return(untestable)
+    }
     switch(method,
       moment = moment_test(part, over, d, axis$exposure[kept] / axis$exposure[kept[[1]]]),
       bootstrap = bootstrap_test(part, over, d, replicates, draws = NULL),
@@ -148,6 +154,32 @@ test_slices <- function(x, over, name, d, method, replicates, pairwise, adjust, 
   )
   result$over <- over
   as_test_result(result, method, pairwise)
+}
+
+# The `kept` slices without `presence`, and such that absence alone cannot make them differ. An
+# absent node has no edge in any layer, but times can be compared only on the nodes present in all.
+# NULL if that leaves nothing, in one of many `pairwise` tests.
+comparable_cells <- function(network, kept, over, pairwise) {
+  part <- if (over == "layer") keep_slices(network, kept) else keep_slices(network, times = kept)
+  if (over == "layer" || is.null(part[["presence"]])) {
+    return(with_presence(part, "all"))
+  }
+  events <- network_events(part)
+  for (side in c("from", "to")) {
+    events[[side]] <- recode(events[[side]], events[[side]]$labels[always_present(part, side)])
+  }
+  has_nodes <- length(events$from$labels) > 0 && length(events$to$labels) > 0
+  part <- if (has_nodes) rebuild_network(part, events)
+  if (length(part$edges$from) > 0) {
+    return(part)
+  }
+  if (!pairwise) {
+    abort(
+      "No edge joins two nodes that are present at all of these times. Choose fewer times with ",
+      "subset(), or use `pairwise = TRUE`."
+    )
+  }
+  NULL
 }
 
 # The slices that would be alike under the null, as a list of their numbers. Periods of different

@@ -4,13 +4,15 @@
 #' @param side A string: `"both"`, `"sender"` (the left positions) or `"receiver"` (the right).
 #' @param empty `TRUE` or `FALSE`: whether to list a node in the slices where it has no edges, and
 #'   so lies at the origin. `NULL` does so unless that makes over 10 million rows, and then says so.
+#'   An absent node is listed like these, with the value `NA`.
 #' @param row.names,optional Ignored.
 #' @param ... Must be empty.
 #' @return `as.data.frame()` and `tidy()` give one row for each coordinate: `node`, `side`, `layer`,
 #'   `time`, `dimension` and `value`, then the columns of the node table, if there is one. `layer`
 #'   or `time` is `NA` where the position holds for all of them. `glance()` gives one row: the
 #'   network's size, `d`, the largest and smallest singular values, and `explained`, the share of
-#'   the unfolding's sum of squares that the fit reproduces (`NA` if another matrix was embedded).
+#'   the observed cells' sum of squares that the fit reproduces (`NA` if another matrix was
+#'   embedded).
 #' @examples
 #' set.seed(1)
 #' fit <- duase(sample_dmpsbm(50, array(0.1 + diag(0.5, 2), c(2, 2, 2, 3))), d = 2)
@@ -56,6 +58,9 @@ with_empty_rows <- function(rows) {
   rows$values <- values
   rows$node <- rep.int(seq_len(count), length(rows$slices))
   rows$offsets <- count * (seq_along(rows$offsets) - 1)
+  if (!is.null(rows$present)) {
+    rows$values[!in_runs(rows$present, rows$node, row_slices(rows)), ] <- NA
+  }
   rows
 }
 
@@ -97,6 +102,25 @@ glance.duase_fit <- function(x, ...) {
     nodes = length(network$senders) + network$bipartite * length(network$receivers),
     layers = length(network$layers), times = length(network$times), d = length(x$values),
     largest = top, smallest = min(x$values),
-    explained = if (is_plain_fit(x)) sum((x$values / top)^2) / total else NA_real_
+    explained = if (is_plain_fit(x)) explained_squares(x) / total else NA_real_
   )
+}
+
+# What the fit takes off the sum of squares of the observed cells, in units of its largest value.
+explained_squares <- function(fit) {
+  top <- fit$values[1]
+  runs <- presence_runs(fit$network, "from")
+  if (is.null(runs)) {
+    return(sum((fit$values / top)^2))
+  }
+  edges <- edge_columns(replace(fit$network, "directed", TRUE))
+  products <- cell_products(fit, edges$from, edges$to, edges$layer, edges$time) / top
+  left <- stored_rows(fit, "left")
+  right <- stored_rows(fit, "right")
+  squares <- vapply(seq_along(right$slices), function(time) {
+    senders <- left$values[in_runs(runs, left$node, time), , drop = FALSE]
+    receivers <- right$values[rows_in(right, time), , drop = FALSE]
+    sum(crossprod(senders) / top * crossprod(receivers) / top)
+  }, 0)
+  2 * sum(edges$weight / top * products) - sum(squares)
 }

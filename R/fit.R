@@ -81,6 +81,7 @@ fitted_rows <- function(positions, fit, side) {
   if (fit$settings$unfolding != "double") {
     return(array_as_rows(positions))
   }
+  positions <- mark_absent(positions, slice_presence(network, side), 0)
   cells <- cells_per_slice(network)
   slice <- rep.int(if (is_left) row(cells) else col(cells), cells)
   array_as_rows(positions, network$edges[[if (is_left) "from" else "to"]] + size[1] * (slice - 1))
@@ -95,10 +96,9 @@ is_double_unfolding <- function(fit) {
   fit$settings$method == "duase" && fit$settings$unfolding == "double"
 }
 
-# Refuses a fit made with any setting but the defaults and those `allowed`. `what` needs it.
-check_plain_fit <- function(fit, what, allowed = character()) {
-  settings <- fit$settings
-  departures <- c(
+# The settings that are not the defaults, as the user wrote them.
+setting_departures <- function(settings) {
+  c(
     method = switch(settings$method, omnibus = "omnibus()", mase = "multiple_ase()"),
     unfolding = if (settings$unfolding != "double") {
       paste0("`unfolding = \"", settings$unfolding, "\"`")
@@ -106,6 +106,11 @@ check_plain_fit <- function(fit, what, allowed = character()) {
     laplacian = if (settings$laplacian) "`laplacian = TRUE`",
     augment = if (settings$augment) "`augment = TRUE`"
   )
+}
+
+# Refuses a fit made with any setting but the defaults and those `allowed`. `what` needs it.
+check_plain_fit <- function(fit, what, allowed = character()) {
+  departures <- setting_departures(fit$settings)
   refused <- departures[!names(departures) %in% allowed]
   if (length(refused) > 0) {
     abort(

@@ -29,9 +29,9 @@ merge_layers <- function(x, into) {
 #' becomes a loop, unless the network was built with `loops = FALSE`.
 #'
 #' @inheritParams merge_layers
-#' @param into The new nodes: a named list of old nodes, `list(new = c("a", "b"))`; a vector named by
-#'   old node, `c(a = "new")`; or a data frame of old and new labels. Nodes that it does not mention
-#'   stay as they are, and may be the new node of others.
+#' @param into The new nodes: a named list of old nodes, `list(new = c("a", "b"))`; a vector named
+#'   by old node, `c(a = "new")`; or a data frame of old and new labels. Nodes that it does not
+#'   mention stay as they are, and may be the new node of others.
 #' @return A network. In its node table a new node keeps its own row if it had one, and otherwise
 #'   takes that of its first old node.
 #' @seealso [merge_layers()]

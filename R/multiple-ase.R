@@ -27,6 +27,7 @@ multiple_ase <- function(x, d = NULL, tol = 1e-8, threads = getOption("duase.thr
   local_threads(threads)
   settings <- embedding_settings("mase", "wide", augment = augment, tol = tol)
   network <- check_network(as_multiplex(x))
+  check_maskable(network, settings)
   selection <- if (is.null(d)) inspect_values(network, settings)
   occupied <- which(cells_per_slice(network) > 0)
   # The core refuses a slice with no edges.

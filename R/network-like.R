@@ -1,5 +1,5 @@
 # `x` as a network whose events are treated as those of `network` were: in its periods, on its
-# clock, and with its transform.
+# clock, with its transform, and without loops if it was built so.
 as_network_like <- function(x, network) {
   network <- check_network_fields(network)
   calendar <- network$calendar
@@ -9,6 +9,7 @@ as_network_like <- function(x, network) {
   if (has_finer_times(new$calendar, calendar, unit)) {
     new <- regroup_times(new, unit, network$transform)
   }
+  if (!allows_loops(network) && has_loops(new)) new <- as_multiplex(new, loops = FALSE)
   # One unlabelled layer can only be the network's one layer.
   if (length(network$layers) == 1 && identical(new$layers, "1")) new$layers <- network$layers
   transform_like(new, network, is_raw = !inherits(x, "duase_network"))

@@ -5,6 +5,7 @@ network_format_version <- 2L
 # Slice (layer k, time t) is number k + K (t - 1). Labels are character vectors.
 # `partial` marks the times that the record covers only in part, and `truth` holds what a
 # simulated network was drawn from. See calendar.R and transform.R for the fields of those names.
+# Some networks also have `presence` (presence.R) or `loops` (cells.R).
 new_network <- function(edges, senders, layers, times, directed = TRUE, receivers = NULL,
                         partial = NULL, node_data = NULL, truth = NULL, calendar = NULL,
                         transform = "none") {

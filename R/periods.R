@@ -10,13 +10,21 @@ check_by <- function(by) {
   abort("`by` must be one of ", quoted(period_units, Inf), ", or a positive width.")
 }
 
-# No period is shorter than an hour, and this leaves far fewer distinct values to look at.
-coarsen_times <- function(times) {
+# No period is shorter than an hour, and this leaves far fewer distinct values to look at. In a
+# log with more events than quarter hours, those tell well enough how much of a day is covered.
+coarsen_times <- function(times, by) {
   if (!inherits(times, "POSIXct")) {
     return(times)
   }
-  .POSIXct(floor(unclass(times) / 60) * 60, attr(times, "tzone"))
+  seconds <- unclass(times)
+  first <- min(seconds)
+  is_busy <- first >= quarter_hour_zones && max(seconds) - first < 900 * length(seconds)
+  step <- if (isTRUE(is_busy) && by != "hour") 900 else 60
+  .POSIXct(floor(seconds / step) * step, attr(times, "tzone"))
 }
+
+# Since 1980 every zone has been a whole number of quarter hours from UTC.
+quarter_hour_zones <- 3652 * seconds_per_day
 
 # The time column as coded() gives it, and its `calendar` and `partial` where it has them.
 # `distinct` is from distinct_values().

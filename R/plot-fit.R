@@ -124,7 +124,8 @@ shown_positions <- function(view, max_nodes, kept) {
   thinned <- NULL
   nodes <- lapply(view$slices, function(slice) {
     if (view$picked) {
-      return(view$nodes)
+      runs <- view$rows$present
+      return(if (is.null(runs)) view$nodes else view$nodes[in_runs(runs, view$nodes, slice)])
     }
     stored <- rows_in(view$rows, slice)
     active <- stored[rowSums(view$rows$values[stored, , drop = FALSE] != 0) > 0]

@@ -57,17 +57,38 @@ plot_time_mirror <- function(points, axis) {
 plot_layer_mirror <- function(points) {
   points <- points[order(points$mirror), ]
   points$index <- seq_len(nrow(points))
-  named <- evenly_spaced(points$index, 30)
+  named <- points
+  title <- if (all_match(number_pattern, points$label)) "Layer"
+  if (nrow(points) > most_named_layers) {
+    # The layers farthest from the middle get a line each, and the rest share a third of the height.
+    reach <- abs(points$mirror - stats::median(points$mirror[!points$gap]))
+    is_named <- rank(-reach * !points$gap, ties.method = "first") <= most_outlying_layers
+    heights <- ifelse(is_named, 1, most_outlying_layers / 2 / sum(!is_named))
+    points$index <- cumsum(heights) - heights / 2
+    named <- points[is_named, ]
+    title <- paste0(counted(nrow(points), "layer"), ", the outermost named")
+  }
   ggplot2::ggplot(points, ggplot2::aes(.data$mirror, .data$index)) +
-    ggplot2::scale_y_continuous(breaks = named, labels = points$label[named]) +
-    ggplot2::labs(x = "Mirror", y = if (all_match(number_pattern, points$label)) "Layer")
+    list(if (nrow(named) < nrow(points)) {
+      ggplot2::geom_point(data = named[!named$gap, ], colour = plot_colours[["blue"]], size = 1.8)
+    }) +
+    ggplot2::scale_y_continuous(breaks = named$index, labels = named$label, minor_breaks = NULL) +
+    ggplot2::labs(x = "Mirror", y = title)
 }
 
+# As many lines of text as a plot of the usual height holds.
+most_named_layers <- 30
+most_outlying_layers <- 20
+
 plot_mirror_plane <- function(points, over) {
+  # Of labels that overlap, the first is drawn.
+  off_centre <- function(values) (values - stats::median(values))^2
+  reach <- off_centre(points$mds1) + off_centre(points$mds2)
+  named <- if (over == "layer") points[order(-reach), ] else points
   ggplot2::ggplot(points, ggplot2::aes(.data$mds1, .data$mds2)) +
     list(if (over == "time") join_times(points, "grey75")) +
     ggplot2::geom_text(
-      ggplot2::aes(label = .data$label),
+      ggplot2::aes(label = .data$label), named,
       size = 3, hjust = "inward", vjust = -0.7, check_overlap = TRUE
     ) +
     ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.05, 0.1))) +

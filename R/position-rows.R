@@ -2,10 +2,41 @@
 # describes them. A node with no row in a slice is at the origin there.
 # * `values`: a matrix with d columns, its rows sorted by slice and node;
 # * `node`: each row's node, and `offsets`: how many rows come before each slice, and in all;
-# * `nodes` and `slices`: the labels.
+# * `nodes` and `slices`: the labels;
+# * `present`: the runs of slices in which each node has a position, unless all always have one.
 stored_rows <- function(fit, side) {
   labels <- side_labels(fit$network, fit$settings$unfolding)[[if (side == "left") 1 else 2]]
-  c(fit$rows[[side]], list(nodes = labels[[1]], slices = labels[[3]]))
+  rows <- c(fit$rows[[side]], list(nodes = labels[[1]], slices = labels[[3]]))
+  rows$present <- slice_presence(fit$network, side, length(rows$slices))
+  rows
+}
+
+# As presence_runs(), over the `count` slices of one side of a fit. Any slices but times hold the
+# nodes that are ever present.
+slice_presence <- function(network, side, count = dim(network)[[if (side == "left") 3 else 4]]) {
+  runs <- presence_runs(network, side)
+  if (is.null(runs) || (side == "right" && length(network$times) > 1)) {
+    return(runs)
+  }
+  ever <- unique(runs$node)
+  if (length(ever) < dim(network)[[if (side == "left") 1 else 2]]) {
+    new_runs(ever, rep(1, length(ever)), rep(count, length(ever)))
+  }
+}
+
+# Puts `value` in a `nodes` x d x `slices` array, wherever the `runs` have a node absent.
+mark_absent <- function(positions, runs, value, nodes = seq_len(nrow(positions)),
+                        slices = seq_len(dim(positions)[3])) {
+  if (is.null(runs)) {
+    return(positions)
+  }
+  fill_positions(positions, !runs_as_matrix(runs, nodes, slices), value)
+}
+
+# `marked` is a nodes x slices logical matrix.
+fill_positions <- function(positions, marked, value) {
+  for (slice in seq_len(ncol(marked))) positions[marked[, slice], , slice] <- value
+  positions
 }
 
 # The rows that vary `over` "time" or "layer".
@@ -23,12 +54,15 @@ rows_in <- function(rows, slices) {
   sequence(diff(rows$offsets)[slices], rows$offsets[slices] + 1)
 }
 
+# With absent nodes, the `slices` must be increasing.
 keep_row_slices <- function(rows, slices) {
   kept <- rows_in(rows, slices)
-  list(
+  part <- list(
     offsets = cumsum(c(0, diff(rows$offsets)[slices])), node = rows$node[kept],
     values = rows$values[kept, , drop = FALSE], nodes = rows$nodes, slices = rows$slices[slices]
   )
+  part$present <- keep_run_times(rows$present, slices)
+  part
 }
 
 # The row of each `node` in its `slice`, or NA.
@@ -48,7 +82,8 @@ rows_as_array <- function(rows, what, nodes = seq_along(rows$nodes),
                           slices = seq_along(rows$slices)) {
   check_memory(8 * prod(length(nodes), ncol(rows$values), length(slices)), what)
   names <- list(rows$nodes[nodes], NULL, rows$slices[slices])
-  run_core(cpp_position_array, rows, nodes, slices, names, threads = 1)
+  positions <- run_core(cpp_position_array, rows, nodes, slices, names, threads = 1)
+  mark_absent(positions, rows$present, NA, nodes, slices)
 }
 
 # The rows of an array that are not zero, and those whose number in stack_slices() is in `kept`.

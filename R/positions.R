@@ -12,7 +12,8 @@
 #' @param nodes A vector of node labels. The default is all nodes.
 #' @param at A vector of labels of times, or of layers. The default is all. Dates and longer
 #'   periods work as in [movers()].
-#' @return A nodes x d x slices array, with dimnames.
+#' @return A nodes x d x slices array, with dimnames. A node is `NA` where it is absent: see
+#'   `present` in [as_multiplex()].
 #' @seealso [as.data.frame.duase_fit()] for a table, and [vcov.duase_fit()] for the uncertainty.
 #' @examples
 #' set.seed(1)

@@ -2,7 +2,8 @@
 #'
 #' The fitted value of the edge from node \eqn{i} to node \eqn{j} in layer \eqn{k} at time \eqn{t}
 #' is \eqn{\hat x_{ik}^\top \hat y_{jt}}{x_ik' y_jt}: a probability for a binary network, and a mean
-#' weight otherwise. For an undirected network it is the average of the two directions.
+#' weight otherwise. For an undirected network it is the average of the two directions. It is `NA`
+#' if either node is absent at that time: see `present` in [as_multiplex()].
 #'
 #' @param object A fit of [duase()], [uase()] or [ase()] to the adjacency matrices themselves.
 #' @param newdata A data frame with columns `from`, `to`, `layer` and `time`, which hold labels.
@@ -43,6 +44,7 @@ predict.duase_fit <- function(object, newdata, clip = FALSE, ...) {
   }
   values <- products(from, to)
   if (!network$directed) values <- (values + products(to, from)) / 2
+  values[!is_observed(network, from, to, time)] <- NA
   if (check_flag(clip)) clip_to_edges(values, network) else values
 }
 
@@ -89,6 +91,10 @@ fitted.duase_fit <- function(object, layer = NULL, time = NULL, from = NULL, to 
   withr::local_options(matprod = "internal")
   values <- tcrossprod(left(from), right(to))
   if (!network$directed) values <- (values + tcrossprod(right(from), left(to))) / 2
+  if (!is.null(network[["presence"]])) {
+    values[!is_present(network, "from", from, time), ] <- NA
+    values[, !is_present(network, "to", to, time)] <- NA
+  }
   dimnames(values) <- list(network$senders[from], network$receivers[to])
   if (check_flag(clip)) clip_to_edges(values, network) else values
 }

@@ -37,6 +37,13 @@ sum_over_present <- function(runs, times, values = NULL) {
   cumsum(steps[seq_len(times)])
 }
 
+# For each of the `nodes`, the sum of the `values` of the times at which it is present.
+sum_over_stays <- function(runs, nodes, values) {
+  before <- c(0, cumsum(values))
+  sums <- rowsum(before[runs$last + 1] - before[runs$first], runs$node)
+  replace(numeric(nodes), unique(runs$node), sums)
+}
+
 set_presence <- function(network, from, to = from) {
   cells <- as.double(length(network$times)) * sum(lengths(network[c("senders", "receivers")]))
   is_whole <- is.null(from) || count_present(from) + count_present(to) == cells
@@ -77,7 +84,17 @@ runs_as_matrix <- function(runs, nodes, times) {
 in_runs <- function(runs, node, time) {
   span <- max(runs$last, time, 0) + 1
   place <- span * node + time
-  place <= c(0, span * runs$node + runs$last)[findInterval(place, span * runs$node + runs$first) + 1]
+  run <- findInterval(place, span * runs$node + runs$first)
+  place <= c(0, span * runs$node + runs$last)[run + 1]
+}
+
+# Whether both ends of each cell are present.
+is_observed <- function(network, from, to, time) {
+  if (is.null(network[["presence"]])) {
+    return(TRUE)
+  }
+  in_runs(presence_runs(network, "from"), from, time) &
+    in_runs(presence_runs(network, "to"), to, time)
 }
 
 # The runs among the increasing times `kept`.
@@ -109,7 +126,7 @@ always_present <- function(network, side) {
 refuse_presence <- function(network, what) {
   if (!is.null(network[["presence"]])) {
     abort(
-      what, " cannot allow for absent nodes. Use subset() to keep nodes and times with no absence, ",
+      what, " cannot allow for absent nodes. Use subset() to keep a part with no absence, ",
       "or as_multiplex(network, present = \"all\") to take an absent node for one without edges."
     )
   }

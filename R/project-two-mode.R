@@ -5,8 +5,10 @@
 #'
 #' Without `choice`, the weight of a pair is the number of items that both took part in during a
 #' period, and there are no loops. With it, the weight is the share of those items on which they
-#' made the same choice. An actor then agrees with itself, in a loop of weight 1, and two actors with
-#' no item in common have no edge.
+#' made the same choice. An actor then agrees with itself, in a loop of weight 1. Two actors with no
+#' item in common have no such share. In a period in which most pairs have one, as in a parliament,
+#' no edge would read as utter disagreement, so they get the mean of their two mean shares with the
+#' others. In a sparser period they have no edge.
 #'
 #' An actor is present in the periods in which it took part in an item, and absent from the others:
 #' see `present` in [as_multiplex()]. Repeated rows count once.
@@ -49,9 +51,8 @@ project_two_mode <- function(x, actor, item, choice = NULL, time = "time", by = 
   shared <- shared_counts(actors$codes, items$codes)
   if (!is.null(choice)) {
     check_one_choice(parts, cells, number_pairs(actors$codes, items$codes)$codes)
-    shared <- divide_cells(
-      shared_counts(actors$codes, number_pairs(items$codes, cells$layer)$codes), shared
-    )
+    agreed <- shared_counts(actors$codes, number_pairs(items$codes, cells$layer)$codes)
+    shared <- fill_unmet_pairs(divide_cells(agreed, shared), actors$first)
   }
   events <- network_events(parts)
   network <- collect_network(
@@ -79,11 +80,36 @@ shared_counts <- function(rows, columns) {
   Matrix::mat2triplet(Matrix::tcrossprod(incidence))
 }
 
-# Every cell of `top` is among those of `bottom`, and both are sorted by column and row.
+# The cells of `bottom`, with `top` divided by them. They include those of `top`, and both
+# are sorted by column and row.
 divide_cells <- function(top, bottom) {
   place <- function(cells) as.double(cells$j) * max(bottom$i) + cells$i
-  top$x <- top$x / bottom$x[findInterval(place(top), place(bottom))]
-  top
+  found <- findInterval(place(top), place(bottom))
+  bottom$x <- replace(numeric(length(bottom$x)), found, top$x / bottom$x[found])
+  bottom
+}
+
+# Where most pairs share an item, no edge reads as utter disagreement. So there a pair that shares
+# none gets the mean of its two actors' usual agreement. `times` has the period of each actor.
+fill_unmet_pairs <- function(cells, times) {
+  counts <- as.double(tabulate(times))
+  pairs <- choose(counts, 2)
+  met <- tabulate(times[cells$i], length(counts)) - counts
+  holed <- which(met > pairs / 2 & met < pairs)
+  groups <- function(of) split(seq_along(of), factor(match(of, holed), seq_along(holed)))
+  added <- Map(groups(times), groups(times[cells$i]), f = function(actors, own) {
+    ends <- cbind(match(cells$i[own], actors), match(cells$j[own], actors))
+    shares <- matrix(NA_real_, length(actors), length(actors))
+    shares[rbind(ends, ends[, 2:1])] <- cells$x[own]
+    diag(shares) <- NA
+    usual <- rowMeans(shares, na.rm = TRUE)
+    usual[is.na(usual)] <- mean(shares, na.rm = TRUE)
+    unmet <- which(is.na(shares) & upper.tri(shares), arr.ind = TRUE)
+    i <- unmet[, 1]
+    j <- unmet[, 2]
+    list(i = actors[i], j = actors[j], x = (usual[i] + usual[j]) / 2)
+  })
+  data.table::rbindlist(c(list(cells), added))
 }
 
 # One item with very many actors joins them all.

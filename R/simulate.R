@@ -3,7 +3,7 @@
 #' Draws networks with independent edges whose means are the dot products of the fitted positions,
 #' \eqn{\hat x_{ik}^\top \hat y_{jt}}{x_ik' y_jt}, clipped to \[0, 1\], or at 0 for counts. If the
 #' fitted network is undirected, so are these, and an edge's mean is the average of the fitted means
-#' in its two directions.
+#' in its two directions. Nodes are present when they were in the fitted network.
 #'
 #' @param object A fit from [duase()], [ase()] or [uase()], of the adjacency matrices themselves.
 #' @param nsim The number of networks, a whole number.
@@ -40,8 +40,8 @@ simulate.duase_fit <- function(object, nsim = 1, seed = NULL, family = NULL, loo
   )
   labels <- network[c("senders", "layers", "times", if (network$bipartite) "receivers")]
   truth <- list(
-    left = check_array(positions(object, "layer"), 3, "array"),
-    right = check_array(positions(object, "time"), 3, "array"), labels = labels
+    left = drawn_positions(object, "left"), right = drawn_positions(object, "right"),
+    labels = labels
   )
   check_memory(nsim * 8 * length(network$edges$from), paste("A list of", counted(nsim, "network")))
   if (!is.null(seed)) withr::local_seed(check_count(seed, min = -.Machine$integer.max))
@@ -55,9 +55,31 @@ simulate.duase_fit <- function(object, nsim = 1, seed = NULL, family = NULL, loo
     simulated <- simulated_network(edges, labels, options, truth)
     kept <- c("partial", "calendar", "transform", "node_data")
     simulated[kept] <- network[kept]
-    simulated
+    if (!options$loops) simulated$loops <- network[["loops"]]
+    without_absent_edges(simulated, network)
   })
   structure(networks, seed = state)
+}
+
+# An absent node is at the origin here.
+drawn_positions <- function(fit, side) {
+  rows <- stored_rows(fit, side)
+  rows$present <- NULL
+  rows_as_array(rows, "The array of positions to draw from")
+}
+
+# `simulated` with the presence of `network`, and none of the edges that this rules out.
+without_absent_edges <- function(simulated, network) {
+  if (is.null(network[["presence"]])) {
+    return(simulated)
+  }
+  simulated$presence <- network$presence
+  events <- network_events(simulated)
+  time <- rep.int(events$time$codes, diff(simulated$edges$offsets))
+  observed <- is_observed(network, events$from$codes, events$to$codes, time)
+  events$weight <- cell_weights(simulated) * observed
+  simulated$edges <- rebuild_network(simulated, events)$edges
+  simulated
 }
 
 # R has no random state until something is drawn.

@@ -13,6 +13,9 @@
 #' * `"trace"`: the root mean square change in the expected edge values. It is the Frobenius
 #'   distance after the isotropic normalisation of [trajectories()].
 #'
+#' If the network has absent nodes (see `present` in [as_multiplex()]), two slices are compared on
+#' the \eqn{n} nodes that are present in both, or by their mean positions if there are none.
+#'
 #' Noise keeps even identically distributed slices apart. `debias = TRUE` subtracts
 #' \eqn{S_t + S_s} from \eqn{\Delta'\Delta / n} before taking the norm, where \eqn{S_t} is the mean
 #' over nodes of the covariances that [vcov()] estimates, and truncates the result at zero. It

@@ -22,9 +22,30 @@ rounding_share <- 1e-7
 
 # The root mean square length of each slice's scaled positions.
 series_sizes <- function(series) {
-  series$scales *
-    run_core(cpp_slice_sizes, series$rows, task = "Sizing slices")
+  rows <- series$rows
+  sizes <- run_core(cpp_slice_sizes, rows, task = "Sizing slices")
+  series$scales * if (is.null(rows$present)) sizes else sizes_if_all_present(rows, sizes^2)
 }
+
+# Small nodes that join must not shrink a slice. So a squared length is modelled as a node's effect
+# times a slice's, which are fitted to the totals of both by iterative proportional fitting.
+sizes_if_all_present <- function(rows, by_slice) {
+  runs <- rows$present
+  ever <- unique(runs$node)
+  by_node <- rowSums(run_core(cpp_position_squares, rows, task = "Sizing slices")$nodes)
+  ratio <- function(top, bottom) ifelse(top > 0 & bottom > 0, top / bottom, 0)
+  squares <- rep(1, length(by_slice))
+  for (round in seq_len(most_fitting_rounds)) {
+    effects <- ratio(by_node, sum_over_stays(runs, length(by_node), squares))
+    shares <- sum_over_present(runs, length(squares), effects) / sum(effects)
+    last <- squares
+    squares <- ratio(by_slice * length(by_node) / length(ever), shares)
+    if (all(abs(squares - last) <= rounding_share * squares)) break
+  }
+  sqrt(squares)
+}
+
+most_fitting_rounds <- 200
 
 # The nodes x d matrix that is the weighted sum of the scaled slices.
 combine_slices <- function(series, weights) {

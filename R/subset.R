@@ -63,6 +63,7 @@ keep_slices <- function(network, layers = seq_along(network$layers),
     partial = network$partial[times], node_data = network$node_data,
     calendar = keep_times(network$calendar, times), transform = network$transform
   )
+  part$loops <- network[["loops"]]
   runs <- function(side) keep_run_times(presence_runs(network, side), times)
   set_presence(part, runs("from"), runs("to"))
 }

@@ -155,6 +155,7 @@ most_covariance_dimensions <- 100
 
 check_has_covariances <- function(fit) {
   check_plain_fit(fit, "The formula for covariances")
+  refuse_presence(fit$network, "The formula for covariances")
   if (length(fit$values) > most_covariance_dimensions) {
     abort("Covariances need a fit with `d` at most ", most_covariance_dimensions, ".")
   }

@@ -39,6 +39,8 @@ over the left and right positions together (orthogonal Procrustes). The slices o
 alignment with each other.
 }
 \details{
+A node that is absent from a slice of either end is left out there, and is \code{NA} in the result.
+
 Raw positions, such as \code{\link[=true_positions]{true_positions()}}, are first \emph{balanced}: replaced by \eqn{U S^{1/2}} and
 \eqn{V S^{1/2}} from the singular value decomposition \eqn{U S V^\top} of their own
 \eqn{X Y^\top}, which is the form that a fit estimates. No rotation could undo a stretch of

@@ -26,14 +26,16 @@
 \item{side}{A string: \code{"both"}, \code{"sender"} (the left positions) or \code{"receiver"} (the right).}
 
 \item{empty}{\code{TRUE} or \code{FALSE}: whether to list a node in the slices where it has no edges, and
-so lies at the origin. \code{NULL} does so unless that makes over 10 million rows, and then says so.}
+so lies at the origin. \code{NULL} does so unless that makes over 10 million rows, and then says so.
+An absent node is listed like these, with the value \code{NA}.}
 }
 \value{
 \code{as.data.frame()} and \code{tidy()} give one row for each coordinate: \code{node}, \code{side}, \code{layer},
 \code{time}, \code{dimension} and \code{value}, then the columns of the node table, if there is one. \code{layer}
 or \code{time} is \code{NA} where the position holds for all of them. \code{glance()} gives one row: the
 network's size, \code{d}, the largest and smallest singular values, and \code{explained}, the share of
-the unfolding's sum of squares that the fit reproduces (\code{NA} if another matrix was embedded).
+the observed cells' sum of squares that the fit reproduces (\code{NA} if another matrix was
+embedded).
 }
 \description{
 A fit as a table

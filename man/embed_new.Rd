@@ -10,8 +10,9 @@ embed_new(fit, x, absent = "empty")
 \item{fit}{A fit of \code{\link[=duase]{duase()}}, \code{\link[=uase]{uase()}} or \code{\link[=ase]{ase()}} to the adjacency matrices themselves.}
 
 \item{x}{A network, or anything that \code{\link[=as_multiplex]{as_multiplex()}} takes. Its events are treated as the fitted
-network's were: grouped into the same kind of period, on the same clock, and given the same
-\code{transform} unless they have it already. A data frame is read as undirected or bipartite when
+network's were: grouped into the same kind of period, on the same clock, without loops if it
+was built so, and given the same \code{transform} unless they have it already.
+A data frame is read as undirected or bipartite when
 the fitted network is.}
 
 \item{absent}{What it means when a node, layer or time of the fit is not in \code{x}: that it has no

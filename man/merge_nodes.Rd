@@ -9,9 +9,9 @@ merge_nodes(x, into)
 \arguments{
 \item{x}{A network, or anything that \code{\link[=as_multiplex]{as_multiplex()}} takes.}
 
-\item{into}{The new nodes: a named list of old nodes, \code{list(new = c("a", "b"))}; a vector named by
-old node, \code{c(a = "new")}; or a data frame of old and new labels. Nodes that it does not mention
-stay as they are, and may be the new node of others.}
+\item{into}{The new nodes: a named list of old nodes, \code{list(new = c("a", "b"))}; a vector named
+by old node, \code{c(a = "new")}; or a data frame of old and new labels. Nodes that it does not
+mention stay as they are, and may be the new node of others.}
 }
 \value{
 A network. In its node table a new node keeps its own row if it had one, and otherwise

@@ -19,7 +19,8 @@ other kind.}
 periods work as in \code{\link[=movers]{movers()}}.}
 }
 \value{
-A nodes x d x slices array, with dimnames.
+A nodes x d x slices array, with dimnames. A node is \code{NA} where it is absent: see
+\code{present} in \code{\link[=as_multiplex]{as_multiplex()}}.
 }
 \description{
 A fit stores a position only where a node has an edge; everywhere else the node is at the origin.

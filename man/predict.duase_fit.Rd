@@ -41,7 +41,8 @@ dense, so at most 100 million cells are returned.}
 \description{
 The fitted value of the edge from node \eqn{i} to node \eqn{j} in layer \eqn{k} at time \eqn{t}
 is \eqn{\hat x_{ik}^\top \hat y_{jt}}{x_ik' y_jt}: a probability for a binary network, and a mean
-weight otherwise. For an undirected network it is the average of the two directions.
+weight otherwise. For an undirected network it is the average of the two directions. It is \code{NA}
+if either node is absent at that time: see \code{present} in \code{\link[=as_multiplex]{as_multiplex()}}.
 }
 \examples{
 set.seed(1)

@@ -29,8 +29,10 @@ the votes of a parliament, into an undirected network of the actors.
 \details{
 Without \code{choice}, the weight of a pair is the number of items that both took part in during a
 period, and there are no loops. With it, the weight is the share of those items on which they
-made the same choice. An actor then agrees with itself, in a loop of weight 1, and two actors with
-no item in common have no edge.
+made the same choice. An actor then agrees with itself, in a loop of weight 1. Two actors with no
+item in common have no such share. In a period in which most pairs have one, as in a parliament,
+no edge would read as utter disagreement, so they get the mean of their two mean shares with the
+others. In a sparser period they have no edge.
 
 An actor is present in the periods in which it took part in an item, and absent from the others:
 see \code{present} in \code{\link[=as_multiplex]{as_multiplex()}}. Repeated rows count once.

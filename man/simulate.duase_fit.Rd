@@ -45,7 +45,7 @@ A list of \code{nsim} networks, with the labels and node table of the fitted one
 Draws networks with independent edges whose means are the dot products of the fitted positions,
 \eqn{\hat x_{ik}^\top \hat y_{jt}}{x_ik' y_jt}, clipped to [0, 1], or at 0 for counts. If the
 fitted network is undirected, so are these, and an edge's mean is the average of the fitted means
-in its two directions.
+in its two directions. Nodes are present when they were in the fitted network.
 }
 \examples{
 set.seed(1)

@@ -49,6 +49,9 @@ change along its strongest direction, and the least affected by noise.
 distance after the isotropic normalisation of \code{\link[=trajectories]{trajectories()}}.
 }
 
+If the network has absent nodes (see \code{present} in \code{\link[=as_multiplex]{as_multiplex()}}), two slices are compared on
+the \eqn{n} nodes that are present in both, or by their mean positions if there are none.
+
 Noise keeps even identically distributed slices apart. \code{debias = TRUE} subtracts
 \eqn{S_t + S_s} from \eqn{\Delta'\Delta / n} before taking the norm, where \eqn{S_t} is the mean
 over nodes of the covariances that \code{\link[=vcov]{vcov()}} estimates, and truncates the result at zero. It

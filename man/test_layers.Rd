@@ -66,6 +66,9 @@ The formulas below are for layers. For times, transpose the unfolding.
 \section{Which slices are compared}{
 Partial and empty times are left out of \code{test_times()}, and empty layers out of \code{test_layers()}.
 
+If some nodes are absent (see \code{present} in \code{\link[=as_multiplex]{as_multiplex()}}), times are compared on those that
+are present at all of them, or at both of a pair. Layers are compared on all observed cells.
+
 Months differ in length, as do the days on which clocks change. For untransformed sums of events,
 the moment test compares their rates. Otherwise each period is compared only with those as long
 as itself, and is left out if there are none; a pair of unequal periods has the p-value \code{NA}.

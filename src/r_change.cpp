@@ -9,6 +9,7 @@
 #include "change/segmentation.h"
 #include "change/slice_sums.h"
 #include "convert.h"
+#include "convert_presence.h"
 #include "core/error.h"
 
 using duase::from_zero;
@@ -17,11 +18,12 @@ using duase::view_positions;
 
 namespace {
 
-duase::Deviations view_deviations(const duase::Positions& positions,
+duase::Deviations view_deviations(const Rcpp::List& rows, const duase::Positions& positions,
                                   const std::vector<double>& scales,
                                   const std::vector<int>& members, duase::Executor& executor) {
   require_intact(scales.size() == positions.slices);
-  return {positions, scales, from_zero(members, positions.slices), executor};
+  return {positions, scales, from_zero(members, positions.slices), duase::presence_of_rows(rows),
+          executor};
 }
 
 }  // namespace
@@ -61,7 +63,8 @@ Rcpp::NumericMatrix cpp_deviation_scatter(const Rcpp::List& positions,
                                           const Rcpp::List& runner) {
   duase::Executor executor = duase::make_executor(runner);
   return duase::wrap_matrix(
-      view_deviations(view_positions(positions), scales, members, executor).scatter(executor));
+      view_deviations(positions, view_positions(positions), scales, members, executor)
+          .scatter(executor));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -75,7 +78,8 @@ Rcpp::NumericMatrix cpp_deviation_squares(const Rcpp::List& positions,
   const duase::Matrix map = duase::copy_matrix(axes);
   Rcpp::NumericMatrix squares(static_cast<int>(view.nodes), view.d);
   duase::Executor executor = duase::make_executor(runner);
-  view_deviations(view, scales, members, executor).add_squares(map, executor, squares.begin());
+  view_deviations(positions, view, scales, members, executor)
+      .add_squares(map, executor, squares.begin());
   return squares;
 }
 
@@ -95,6 +99,8 @@ Rcpp::NumericVector cpp_slice_distances(const Rcpp::List& positions, const std::
   options.basis = basis.empty() ? nullptr : basis.data();
   options.columns = basis.empty() ? view.d : basis.size() / view.d;
   options.noise = noise.empty() ? nullptr : noise.data();
+  const std::optional<duase::Presence> presence = duase::presence_of_rows(positions);
+  if (presence) options.presence = &*presence;
   require_intact(scales.size() == view.slices && basis.size() % view.d == 0);
   require_intact(noise.empty() || noise.size() == options.columns * options.columns * view.slices);
 

@@ -1,7 +1,9 @@
 #include <optional>
 
 #include "convert.h"
+#include "convert_presence.h"
 #include "embedding/augment.h"
+#include "embedding/completion.h"
 #include "embedding/cross_validation.h"
 #include "embedding/decomposition.h"
 
@@ -38,11 +40,21 @@ Rcpp::RObject as_list(const duase::ResidualNorms& norms) {
                                        Rcpp::_["diagonal"] = norms.diagonal));
 }
 
+// The number of dimensions that a survey's function `choose` gives.
+int ask_survey(const Rcpp::List& survey, duase::Decomposition& decomposition,
+               const duase::NetworkView& view, bool has_norms) {
+  Rcpp::RObject norms;
+  if (has_norms) norms = as_list(decomposition.residual_norms(view, survey["lacks_diagonal"]));
+  return Rcpp::as<int>(Rcpp::as<Rcpp::Function>(survey["choose"])(decomposition.values(), norms));
+}
+
 }  // namespace
 
 // Finds `count` singular values. `keep` is the number of dimensions to return, or a survey: what
-// survey_settings() gives, and a function to `choose` that number from the values and the residual
-// norms. After a rough survey, only the values that are kept are found and returned.
+// survey_settings() gives, a function to `choose` that number from the values and the residual
+// norms, and one for the number that it has `found`, whether or not it keeps them. After a rough
+// survey, only the values that are kept are found and returned. `unsettled` is what
+// fill_absent_cells() returns.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, int count,
                          const Rcpp::RObject& keep, int max_iterations, const Rcpp::List& runner) {
@@ -57,8 +69,20 @@ Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, 
   if (unfolding == "long") view = duase::stacked(view, duase::kLeft);
   if (unfolding == "wide") view = duase::stacked(view, duase::kRight);
 
-  const duase::Problem problem = make_problem(view, settings, executor);
+  duase::Problem problem = make_problem(view, settings, executor);
   const duase::SolverOptions exact{Rcpp::as<double>(settings["tol"]), max_iterations};
+  double unsettled = 0;
+  if (network.containsElementNamed("presence") && view.shape.times > 1) {
+    const duase::Presence senders = duase::copy_presence(
+        Rcpp::as<Rcpp::List>(network["presence"])["from"], view.shape.senders, view.shape.times);
+    const auto rule = [&](duase::Decomposition& rough) {
+      if (Rf_isNewList(keep) == 0) return count;
+      const Rcpp::List survey(keep);
+      const int kept = ask_survey(survey, rough, view, true);
+      return std::max(kept, Rcpp::as<int>(Rcpp::as<Rcpp::Function>(survey["found"])()));
+    };
+    unsettled = duase::fill_absent_cells(problem, senders, count, rule, exact.tol, executor);
+  }
   std::optional<duase::Decomposition> decomposition;
   int d = 0;
   if (Rf_isNewList(keep) != 0) {
@@ -66,11 +90,7 @@ Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, 
     duase::SolverOptions rough = exact;
     rough.slack = Rcpp::as<double>(survey["slack"]);
     decomposition.emplace(problem, count, rough, executor);
-    Rcpp::RObject norms;
-    if (unfolding != "omnibus") {
-      norms = as_list(decomposition->residual_norms(view, survey["lacks_diagonal"]));
-    }
-    d = Rcpp::as<int>(Rcpp::as<Rcpp::Function>(survey["choose"])(decomposition->values(), norms));
+    d = ask_survey(survey, *decomposition, view, unfolding != "omnibus");
     if (d > 0 && rough.slack > 0) decomposition.emplace(problem, d, exact, executor);
   } else {
     decomposition.emplace(problem, count, exact, executor);
@@ -81,7 +101,7 @@ Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, 
   if (d > 0) decomposition->write_positions(d, {REAL(left["values"]), REAL(right["values"])});
   return Rcpp::List::create(Rcpp::_["values"] = decomposition->values(),
                             Rcpp::_["signs"] = decomposition->signs(), Rcpp::_["left"] = left,
-                            Rcpp::_["right"] = right);
+                            Rcpp::_["right"] = right, Rcpp::_["unsettled"] = unsettled);
 }
 
 // [[Rcpp::export(rng = false)]]

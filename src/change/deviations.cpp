@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "change/slice_sums.h"
@@ -10,16 +11,30 @@
 namespace duase {
 
 Deviations::Deviations(const Positions& positions, std::vector<double> scales,
-                       std::vector<int> members, Executor& executor)
+                       std::vector<int> members, const std::optional<Presence>& presence,
+                       Executor& executor)
     : positions_(positions),
       scales_(std::move(scales)),
       members_(std::move(members)),
+      counts_(positions.nodes, members_.size()),
       mean_(positions.nodes * positions.d) {
   std::vector<double> weights(positions.slices);
   for (const int slice : members_) {
     weights[slice] = scales_[slice] / static_cast<double>(members_.size());
   }
   combine_slices(positions, weights.data(), executor, mean_.data());
+  if (!presence) return;
+  std::vector<std::size_t> before(positions.slices + 1);
+  for (const int slice : members_) ++before[slice + 1];
+  std::partial_sum(before.begin(), before.end(), before.begin());
+  for (std::size_t node = 0; node < positions.nodes; ++node) {
+    counts_[node] = 0;
+    for (const Stay& stay : presence->of(node))
+      counts_[node] += before[stay.end] - before[stay.begin];
+    if (counts_[node] == 0) continue;
+    const double ratio = static_cast<double>(members_.size()) / static_cast<double>(counts_[node]);
+    for (int axis = 0; axis < positions.d; ++axis) mean_[node + positions.nodes * axis] *= ratio;
+  }
 }
 
 template <typename Visit>
@@ -41,17 +56,17 @@ void Deviations::for_each_batch(const Visit& visit) const {
     nodes.push_back(node);
     if (nodes.size() == kBatchRows) flush();
   };
-  std::vector<std::size_t> absences(positions_.nodes, members_.size());
+  std::vector<std::size_t> silences = counts_;
   for (const int slice : members_) {
     for (std::size_t row = positions_.begin(slice); row < positions_.end(slice); ++row) {
-      --absences[positions_.node(row)];
+      --silences[positions_.node(row)];
       add(positions_.node(row), [&](int axis, double mean) {
         return scales_[slice] * positions_.column(axis)[row] - mean;
       });
     }
   }
   for (std::size_t node = 0; node < positions_.nodes; ++node) {
-    const double root = std::sqrt(static_cast<double>(absences[node]));
+    const double root = std::sqrt(static_cast<double>(silences[node]));
     if (root > 0) add(node, [root](int /*axis*/, double mean) { return root * mean; });
   }
   flush();

@@ -5,14 +5,16 @@
 #include "core/executor.h"
 #include "embedding/positions.h"
 #include "linalg/dense.h"
+#include "network/presence.h"
 
 namespace duase {
 
 // The deviations E_t = scales[t] Y_t - mean of the `members` among the slices from their mean.
+// With `presence`, each node has a mean and deviations only over the members that it is present in.
 class Deviations {
  public:
   Deviations(const Positions& positions, std::vector<double> scales, std::vector<int> members,
-             Executor& executor);
+             const std::optional<Presence>& presence, Executor& executor);
 
   // sum_t E_t' E_t
   Matrix scatter(Executor& executor) const;
@@ -28,6 +30,7 @@ class Deviations {
   Positions positions_;
   std::vector<double> scales_;
   std::vector<int> members_;
+  std::vector<std::size_t> counts_;  // of the members in which each node is present
   std::vector<double> mean_;
 };
 

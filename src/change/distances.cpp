@@ -80,10 +80,15 @@ class Series {
         store_(positions, options.columns),
         width_(store_.width()),
         slices_(positions.slices),
-        squares_(positions.slices) {
+        squares_(positions.slices),
+        centres_(positions.slices) {
     executor.for_each(positions.slices, [&](std::size_t t) {
       slices_[t] = PackedSlice(positions, t, options.scales[t], options.basis, store_);
-      if (options.norm != Norm::kSpectral) return;
+      if (is_masked()) {
+        slices_[t].mark_present(*options.presence, t);
+        centres_[t] = slices_[t].centre(width_);
+      }
+      if (options.norm != Norm::kSpectral || is_masked()) return;
       squares_[t].resize(width_ * width_);
       RowSums(width_).add_cross(whole(t, t), squares_[t].data());
     });
@@ -109,7 +114,7 @@ class Series {
       for (const auto& [s, t] : pairs) {
         const SlicePair pair{&slices_[s], &slices_[t], word, std::min(words, word + kStretchWords)};
         if (options_.norm == Norm::kSpectral) {
-          sums.add_cross(pair, total);
+          is_masked() ? sums.add_differences(pair, total) : sums.add_cross(pair, total);
         } else if (options_.norm == Norm::kTwoToInfinity) {
           sums.find_largest_move(pair, *total);
         } else {
@@ -121,12 +126,18 @@ class Series {
     double* total = totals.data();
     for (const auto& [s, t] : pairs) {
       const std::size_t index = s * (2 * count - s - 1) / 2 + (t - s - 1);
+      double nodes =
+          is_masked() ? static_cast<double>(slices_[s].count_shared(slices_[t])) : nodes_;
+      if (nodes == 0) {
+        compare_centres(s, t, total);
+        nodes = 1;
+      }
       if (options_.norm == Norm::kEachColumn) {
         for (std::size_t column = 0; column < options_.columns; ++column) {
-          distances[index + count * (count - 1) / 2 * column] = std::sqrt(total[column] / nodes_);
+          distances[index + count * (count - 1) / 2 * column] = std::sqrt(total[column] / nodes);
         }
       } else {
-        distances[index] = std::sqrt(std::max(0.0, squared_distance(s, t, total)));
+        distances[index] = std::sqrt(std::max(0.0, squared_distance(s, t, nodes, total)));
       }
       total += stride;
     }
@@ -137,21 +148,31 @@ class Series {
     return {&slices_[s], &slices_[t], 0, slices_[s].words().size()};
   }
 
-  double squared_distance(std::size_t s, std::size_t t, double* total) const {
+  bool is_masked() const { return options_.presence != nullptr; }
+
+  // The totals for one node that moves from the centre of one slice to that of the other.
+  void compare_centres(std::size_t s, std::size_t t, double* total) const {
+    for (std::size_t axis = 0; axis < options_.columns; ++axis) {
+      const double move = centres_[t][axis] - centres_[s][axis];
+      total[options_.norm == Norm::kEachColumn ? axis : 0] += move * move;
+    }
+  }
+
+  double squared_distance(std::size_t s, std::size_t t, double nodes, double* total) const {
     const std::size_t d = options_.columns;
     if (options_.norm == Norm::kTwoToInfinity) return *total;
     if (options_.norm == Norm::kFrobenius) {
-      double squared = std::accumulate(total, total + d, 0.0) / nodes_;
+      double squared = std::accumulate(total, total + d, 0.0) / nodes;
       for (std::size_t i = 0; i < d; ++i) squared -= noise(s, t, i * (d + 1));
       return squared;
     }
-    cross_to_moment(s, t, total);
+    if (!is_masked()) cross_to_moment(s, t, total);
     for (std::size_t j = 0; j < d; ++j) {  // Drops the padding, in place.
       for (std::size_t i = 0; i < d; ++i) {
-        total[i + d * j] = total[i + width_ * j] - nodes_ * noise(s, t, i + d * j);
+        total[i + d * j] = total[i + width_ * j] - nodes * noise(s, t, i + d * j);
       }
     }
-    return largest_eigenvalue(total, d) / nodes_;
+    return largest_eigenvalue(total, d) / nodes;
   }
 
   // Turns A'B into (A - B)'(A - B).
@@ -186,6 +207,7 @@ class Series {
   std::size_t width_;
   std::vector<PackedSlice> slices_;
   std::vector<std::vector<double>> squares_;  // A'A for each slice, for the spectral norm
+  std::vector<std::vector<double>> centres_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "core/executor.h"
 #include "embedding/positions.h"
+#include "network/presence.h"
 
 namespace duase {
 
@@ -18,6 +19,9 @@ struct DistanceOptions {
   std::size_t columns = 0;
   // columns x columns x slices: each slice's mean noise covariance, to subtract. May be null.
   const double* noise = nullptr;
+  // If not null, two slices are compared on the nodes present in both, or by their mean positions
+  // if there are none.
+  const Presence* presence = nullptr;
 };
 
 // Writes the norm of (scale_t Y_t - scale_s Y_s) basis for every t > s, in the order of R's `dist`.

@@ -32,4 +32,32 @@ PackedSlice::PackedSlice(const Positions& positions, std::size_t slice, double s
   }
 }
 
+void PackedSlice::mark_present(const Presence& presence, std::size_t slice) {
+  for (Word& word : words_) word.present = word.active;
+  for (std::size_t node = 0; node < presence.nodes(); ++node) {
+    if (presence.contains(node, static_cast<int>(slice))) {
+      words_[node / kWordBits].present |= std::uint64_t{1} << (node % kWordBits);
+    }
+  }
+}
+
+std::vector<double> PackedSlice::centre(std::size_t width) const {
+  std::vector<double> mean(width);
+  const auto count = static_cast<double>(count_shared(*this));
+  for (const Word& word : words_) {
+    for (std::size_t index = 0; index < width * __builtin_popcountll(word.active); ++index) {
+      mean[index % width] += word.rows[index] / count;
+    }
+  }
+  return mean;
+}
+
+std::size_t PackedSlice::count_shared(const PackedSlice& other) const {
+  std::size_t count = 0;
+  for (std::size_t word = 0; word < words_.size(); ++word) {
+    count += __builtin_popcountll(words_[word].present & other.words_[word].present);
+  }
+  return count;
+}
+
 }  // namespace duase

@@ -9,6 +9,7 @@
 #include "core/simd.h"
 #include "embedding/positions.h"
 #include "linalg/row_batch.h"
+#include "network/presence.h"
 
 namespace duase {
 
@@ -23,6 +24,7 @@ class PackedSlice {
   // 64 consecutive nodes.
   struct Word {
     std::uint64_t active = 0;  // a bit for each node with a row
+    std::uint64_t present = ~std::uint64_t{0};
     const double* rows = nullptr;
 
     // The row of an active node, which is given as its bit.
@@ -35,6 +37,13 @@ class PackedSlice {
   // Holds scale * Y_slice * basis. `basis` has the store's columns; null means the identity.
   PackedSlice(const Positions& positions, std::size_t slice, double scale, const double* basis,
               RowStore& store);
+
+  // Leaves the nodes that are absent from this slice out of every comparison.
+  void mark_present(const Presence& presence, std::size_t slice);
+  // The mean row of the nodes that are present; zero if there are none.
+  std::vector<double> centre(std::size_t width) const;
+  // How many nodes are present in both, once both have been marked.
+  std::size_t count_shared(const PackedSlice& other) const;
 
   const std::vector<Word>& words() const { return words_; }
   const double* zero_row() const { return zero_row_; }

@@ -46,8 +46,9 @@ DUASE_INLINE inline void for_batches(const SlicePair& pair, Rows rows, std::size
     }
     if (rows == Rows::kInEither) {
       // A lone row is put first, whichever slice it is from. That changes only a difference's sign.
+      const std::uint64_t lone = a.present & b.present & ~both;
       for (const PackedSlice::Word& own : {a, b}) {
-        for (std::uint64_t bits = own.active & ~both; bits != 0; bits &= bits - 1, ++count) {
+        for (std::uint64_t bits = own.active & lone; bits != 0; bits &= bits - 1, ++count) {
           batch.first[count] = own.row(bits & ~(bits - 1), width);
           batch.second[count] = pair.a->zero_row();
         }

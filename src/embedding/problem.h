@@ -16,6 +16,8 @@ struct Problem {
   bool is_symmetric = false;
   // What the rows and columns of the unfolding were multiplied by; empty if by nothing.
   SideValues scales;
+  // The sums of squares that fill_absent_cells() added, in the solver's unit; empty if none.
+  SideValues filled_squares;
 };
 
 // See dense_unfolding() for `may_widen`.

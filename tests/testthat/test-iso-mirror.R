@@ -119,3 +119,12 @@ test_that("landmarks straighten a long, bent series, and place its gaps", {
   distances <- structure(stats::dist(cbind(cos(along), sin(along))), gaps = seq_along(along) == 50)
   expect_equal(unname(iso_mirror(distances)$curve), along - mean(along[-50]), tolerance = 1e-5)
 })
+
+test_that("a mirror of hundreds of layers names its outliers", {
+  values <- stats::setNames(seq(0, 1, length.out = 300), paste("layer", 1:300))
+  values[c(17, 140, 141, 262)] <- c(9, -4, -4.1, 5)
+  mirror <- iso_mirror(stats::dist(values), over = "layer")
+  labels <- ggplot2::layer_scales(autoplot(mirror))$y$get_labels()
+  expect_length(labels, 20)
+  expect_true(all(paste("layer", c(17, 140, 141, 262)) %in% labels))
+})

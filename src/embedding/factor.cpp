@@ -1,0 +1,141 @@
+#include "embedding/factor.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "linalg/dense.h"
+
+namespace duase {
+namespace {
+
+// Of each diagonal entry of the whole Gram matrix. It outweighs the rounding in taking a part away,
+// and sets a direction that nothing observes to zero.
+constexpr double kRidge = 1e-11;
+
+constexpr std::size_t kMostParts = 16;
+
+// Adds the products of the `count` rows that `row_at` numbers.
+template <typename RowAt>
+void add_row_products(const Factor& a, const Factor& b, std::size_t count, const RowAt& row_at,
+                      double* sum) {
+  RowBatch batch;
+  for (std::size_t first = 0; first < count; first += RowBatch::kCapacity) {
+    batch.count = std::min(RowBatch::kCapacity, count - first);
+    for (std::size_t index = 0; index < batch.count; ++index) {
+      batch.first[index] = a[row_at(first + index)];
+      batch.second[index] = b[row_at(first + index)];
+    }
+    add_batch(batch, a.width(), sum);
+  }
+}
+
+// y += factor x, for a whole number of tiles.
+inline void add_multiple(double factor, const double* x, std::size_t width, double* y) {
+  for (std::size_t index = 0; index < width; index += 2) {
+    Vector<2> terms;
+    Vector<2> sums;
+    load(terms, x + index);
+    load(sums, y + index);
+    store(sums + factor * terms, y + index);
+  }
+}
+
+}  // namespace
+
+void Factor::read_columns(const double* columns, double scale) {
+  for (std::size_t row = 0; row < rows_; ++row) {
+    for (std::size_t axis = 0; axis < rank_; ++axis) {
+      (*this)[row][axis] = scale * columns[row + rows_ * axis];
+    }
+  }
+}
+
+void Factor::add_gram(const Rows& rows, double* sum) const {
+  add_row_products(
+      *this, *this, rows.size(), [&](std::size_t index) { return rows[index]; }, sum);
+}
+
+void Factor::add_panel_products(const Rows& rows, const double* panel, std::size_t lanes,
+                                double* sum) const {
+  for (const std::size_t row : rows) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      add_multiple(panel[lanes * row + lane], (*this)[row], width_, sum + width_ * lane);
+    }
+  }
+}
+
+void Factor::add_to_panel(const Rows& rows, const double* matrix, double scale, std::size_t lanes,
+                          double* panel) const {
+  for (const std::size_t row : rows) {
+    const double* const own = (*this)[row];
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      panel[lanes * row + lane] +=
+          scale * std::inner_product(own, own + rank_, matrix + width_ * lane, 0.0);
+    }
+  }
+}
+
+void Factor::add_image(const double* matrix, const double* vector, double scale,
+                       double* image) const {
+  for (std::size_t axis = 0; axis < rank_; ++axis) {
+    add_multiple(scale * vector[axis], matrix + width_ * axis, width_, image);
+  }
+}
+
+void Factor::solve(const Rows& rows, const std::vector<double>& whole, double share,
+                   const double* part) {
+  std::vector<double> lower(rank_ * rank_);
+  for (std::size_t j = 0; j < rank_; ++j) {
+    for (std::size_t i = j; i < rank_; ++i) {
+      lower[i + rank_ * j] = whole[i + width_ * j] - share * part[i + width_ * j];
+    }
+    const double own = whole[j * (width_ + 1)];
+    lower[j * (rank_ + 1)] += own > 0 ? kRidge * own : 1;
+  }
+  const bool is_solvable = factor_cholesky(lower.data(), static_cast<int>(rank_));
+  for (const std::size_t row : rows) {
+    double* const x = (*this)[row];
+    if (!is_solvable) {
+      std::fill_n(x, rank_, 0.0);
+      continue;
+    }
+    for (std::size_t j = 0; j < rank_; ++j) {
+      const double* const column = &lower[rank_ * j];
+      const double solved = x[j] /= column[j];
+      for (std::size_t i = j + 1; i < rank_; ++i) x[i] -= column[i] * solved;
+    }
+    for (std::size_t j = rank_; j-- > 0;) {
+      const double* const column = &lower[rank_ * j];
+      x[j] = (x[j] - std::inner_product(x + j + 1, x + rank_, column + j + 1, 0.0)) / column[j];
+    }
+  }
+}
+
+std::vector<double> cross_product(const Factor& a, const Factor& b, Executor& executor) {
+  const std::size_t size = a.width() * a.width();
+  const std::size_t parts = std::min(kMostParts, 1 + a.rows() / size);
+  std::vector<double> sums(size * parts);
+  executor.for_each(parts, [&](std::size_t part) {
+    const std::size_t first = a.rows() * part / parts;
+    add_row_products(
+        a, b, a.rows() * (part + 1) / parts - first,
+        [&](std::size_t index) { return first + index; }, &sums[size * part]);
+  });
+  for (std::size_t index = size; index < sums.size(); ++index) sums[index % size] += sums[index];
+  sums.resize(size);
+  return sums;
+}
+
+double relative_distance(const Factor& x, const Factor& y, const Factor& new_x, const Factor& new_y,
+                         Executor& executor) {
+  const auto overlap = [&](const Factor& x1, const Factor& y1, const Factor& x2, const Factor& y2) {
+    const std::vector<double> left = cross_product(x1, x2, executor);
+    const std::vector<double> right = cross_product(y1, y2, executor);
+    return std::inner_product(left.begin(), left.end(), right.begin(), 0.0);
+  };
+  const double size = overlap(new_x, new_y, new_x, new_y);
+  return std::sqrt(std::abs(size + overlap(x, y, x, y) - 2 * overlap(x, y, new_x, new_y)) / size);
+}
+
+}  // namespace duase
