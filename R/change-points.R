@@ -1,124 +1,154 @@
 #' When did the network change?
 #'
-#' Cuts the times of a fit into segments, chooses how many, and gives each change a p-value that
-#' allows for the search. It works on the positions of all nodes, and not on the mirror's curve,
-#' which keeps only one direction of change.
+#' Learns how a network ordinarily moves from period to period, and reports the changes that stand
+#' out from that. Persistent edges, drift, steady growth, seasons, hubs, a few huge weights and
+#' periods of uneven length are ordinary.
 #'
-#' @section The fit:
-#' The scatter of a fit is the sum over periods of the squared Frobenius distance (see
-#' [slice_distances()]) between a period's positions and the fit's. With `type = "level"` the fit
-#' is constant within each segment, and dynamic programming finds the exact best one for every
-#' number of changes up to 200. With `type = "slope"` it is a continuous line that bends at each
-#' change. The best single kink is exact, and further ones, up to 10, come from a local search.
-#' Gaps (partial or empty periods) are left out, and are never reported.
+#' @section The series:
+#' Gaps (partial or empty periods) are left out. Each weight \eqn{w} becomes
+#' \eqn{\log(1 + w / m)}{log(1 + w / m)}, with \eqn{m} the median weight. Five *views* of each
+#' period are then taken from the edges, in the fit's number of dimensions \eqn{d}, but at most 10.
+#' All but the first are divided by the period's total.
 #'
-#' @section The p-values:
-#' The null hypothesis for a change is that the periods of the two segments that it separates are
-#' independent and identically distributed (for slopes: about a line with no kink there). Edges
-#' may be binary, counts or weights, and may share noise within a period. The statistic is the
-#' scatter that the change removes, over the variance of the periods in those segments. It is
-#' referred to \eqn{F(\nu, \nu r)}, where \eqn{r} is that variance's degrees of freedom and
-#' \eqn{\nu} is the effective number of independent coordinates in the positions, estimated from
-#' the data. The p-value is then corrected for all the places that the change and a
-#' neighbour could have taken, by Hunter's bound. It is close to exact for a single change, and
-#' conservative for several. No random numbers are used.
+#' * *Volume*: the logarithm of that total.
+#' * *Layers*: each layer's total.
+#' * *Blocks*: \eqn{U'AV} for each layer's matrix \eqn{A}, where \eqn{U} and \eqn{V} are the
+#'   \eqn{d + 2} leading sender and receiver directions of the network summed over time.
+#' * *Activity*: each node's total as a sender and as a receiver, in each layer and in all.
+#' * *Partners*: each node's position as a receiver, and in the reversed network as a sender, less
+#'   what its activity explains.
 #'
-#' @section Bursts:
-#' A burst is a change that lasts one period and rests on one or a few nodes. Weights, and very
-#' sparse graphs, can have long tails, so there it counts only if nothing like it happens in any
-#' other period. Each node's total weight in each period is compared with its median, and the
-#' largest of all these departures is tested against a power law fitted to the 10 largest in the
-#' other periods. A change that cuts out its period takes that p-value, if it is the smaller.
-#' At the default `level` the departure must be at least 4.5 times the next, and more if
-#' those 10 are far apart. So a lone spike is reported, as one change in the first or last period
-#' and as two elsewhere, and spikes that recur are taken for noise. A change that lasts, or that
-#' many nodes share, need not pass this test.
+#' The last two are the residuals of a regression, in each period, on the nodes' mean positions.
+#' A series needs 20 edges, and one for every two periods. A view keeps the 2,000 that vary most.
 #'
-#' @section The number of changes, and drift:
-#' By default the result is the best fit whose changes all have p-values of at most `level`.
-#' If a fit cuts out an insignificant burst and has more significant changes besides, those are
-#' reported.
+#' @section Ordinary movement:
+#' Each series is a mean, an effect of the period's exposure (quadratic in its logarithm), a mean
+#' for each place in any season, and one of about 17 *motions* at a scale of its own. A motion is
+#' a sum of white noise, whose variance follows the period's volume and season, an AR(1) or a random
+#' walk, and a line of random slope. The Kalman filter gives each one's restricted likelihood, and
+#' EM the share of a view's series that follow it. A season is taken if an analysis of variance
+#' of the one-step errors finds it at 0.001, among those of the calendar and 2 to 60 periods, with
+#' three full cycles.
 #'
-#' Real networks also drift: periods are more alike the closer they are. That contradicts the
-#' null hypothesis everywhere, so any cut would be significant, and **a small p-value then says
-#' that two segments differ, not that the change between them was sudden**. Drift is detected by
-#' periods two apart being farther from each other than neighbours are. If it is found, each change
-#' must also remove more scatter than the median squared distance between two periods, which is
-#' Mallows' penalty with drift counted as noise. Steady drift is still cut into a few steps; look
-#' at the plot, and try `type = "slope"`.
+#' @section Changes:
+#' A *shift* is a step, an *event* is one period, and a *kink* is a change of slope. Where edges
+#' persist, a shift may also set in at their pace. For each series, period and kind, \eqn{L} is the
+#' likelihood ratio by generalised least squares, averaged over the motions. A view's score is the
+#' weighted sum of \eqn{2 \log(0.75 + 0.25 L)}{2 log(0.75 + 0.25 L)}, with weights that follow the
+#' series' variances to the power 3/4, and with \eqn{\log L}{log L} damped above 8.
+#'
+#' A score gets the larger of two p-values. One is from the chi-squared law of the model, for the
+#' number of independent series that the view amounts to. The other is a t-test of its cube root
+#' against the view's scores at all other times: their median, and their median deviation, or for
+#' events their standard deviation, so that spikes that recur are noise. The model's variance counts
+#' as 10 of those times. The smallest p-value over the views is adjusted for all periods, kinds and
+#' views by Benjamini and Hochberg's rule, so a series with no change shows one with a chance of
+#' about `level`. Changes are added one at a time, and then each is placed and judged again given
+#' the others. No random numbers are used. The work is linear in the periods, for each change.
+#'
+#' The dates in `confint()` are those whose likelihood is within Siegmund's bound of the best.
 #'
 #' @inheritParams slice_distances
 #' @param fit A fit, as [duase()] returns, with at least three times that are not gaps (four for
 #'   slopes). [test_times()] compares two.
 #' @param changes The number of changes, or `NULL` to choose it.
-#' @param type `"level"` finds shifts, and `"slope"` finds kinks.
-#' @param level The largest p-value of a change, when their number is chosen.
+#' @param type `"level"` finds shifts and events, and `"slope"` finds kinks.
+#' @param normalise `TRUE` leaves out changes of volume alone.
+#' @param level The largest p-value of a change, when their number is chosen. For `confint()`, the
+#'   confidence level.
+#' @param season The length of a cycle as a whole number of periods, `FALSE` for none, or `NULL` to
+#'   find any.
 #' @return A data frame of class `duase_change_points`, with one row for each change:
-#'   * `time`: the first period after it, as text. For a kink, the first period off the old line.
-#'   * `size`: the Frobenius distance between the mean positions of the segments on either side,
-#'     or between their slopes per period.
+#'   * `time`: its first period, as text. For a kink, the first period off the old line.
+#'   * `size`: the Frobenius distance (see [slice_distances()]) between the fit's mean positions
+#'     before and after, or between their slopes per period.
 #'   * `p_value`.
+#'   * `kind`: `"shift"`, `"event"` or `"kink"`. A change in the first or last period is a shift.
+#'   * `what`: `"volume"` if only that changed; `"turnover"` if most of the change in activity is
+#'     that of nodes which entered or left; and otherwise `"pattern"`.
+#'   * `score`: how far it stands out from the other times, in standard deviations, as the root sum
+#'     of squares over the views.
 #'
-#'   Its attribute `path` is a data frame of the best fit for every number of `changes`, with its
-#'   `scatter` and its `times` (a list). The plot marks the changes on the Frobenius mirror, or with
-#'   `type = "path"` shows the scatter against their number.
-#' @references Hunter (1976). An upper bound for the probability of a union. *Journal of Applied
-#'   Probability* 13(3), 597-603. \doi{10.2307/3212481}
-#' @seealso [movers()] and [changed_layers()] say who and what changed.
+#'   Its attribute `path` is a data frame with a row for no change and for each one more, strongest
+#'   first: the number of `changes`, the `scatter` that they leave in the positions, and their
+#'   `times` (a list).
+#'
+#'   `confint()` gives each change's `time`, and the `earliest` and `latest` that it could be.
+#'
+#'   The plot shows the volume and the leading axes of the pattern, less season and exposure. With
+#'   `type = "mirror"` it marks the changes on the Frobenius mirror, and with `type = "path"` it
+#'   shows the scatter against their number.
+#' @references de Jong and Penzer (1998). Diagnosing shocks in time series. *Journal of the American
+#'   Statistical Association* 93(442), 796-806.
+#'
+#'   Siegmund (1988). Confidence sets in change-point problems. *International Statistical Review*
+#'   56(1), 31-48.
+#' @seealso [anomalies()] scores every period. [movers()] and [changed_layers()] say who and what
+#'   changed.
 #' @examples
-#' # A simulated network that is denser at times 5 to 7, and then reverts.
+#' # A simulated network with quiet weekends, which is denser from day 30.
 #' set.seed(1)
-#' density <- rep(c(0.2, 0.3, 0.2), c(4, 3, 5))
+#' density <- rep(c(0.2, 0.26), c(29, 27)) * ifelse(1:56 %% 7 %in% c(6, 0), 0.5, 1)
 #' fit <- duase(lapply(density, function(p) matrix(rbinom(2500, 1, p), 50)), d = 1)
 #' changes <- change_points(fit)
 #' changes
+#' confint(changes)
 #' plot(changes)
-#' plot(changes, type = "path")
 #' @export
 change_points <- function(fit, changes = NULL, type = "level", normalise = FALSE, level = 0.01,
-                          threads = getOption("duase.threads")) {
+                          threads = getOption("duase.threads"), season = NULL) {
   local_threads(threads)
   series <- slice_series(fit, "time", normalise)
   type <- check_choice(type, c("level", "slope"))
   level <- check_between(level, 0, 1)
   if (!is.null(changes)) changes <- check_count(changes, min = 0)
-  kept <- which(!series$gaps)
-  most <- most_changes(length(kept), type, changes)
+  study <- study_changes(check_fit(fit), type, level, season, changes, normalise)
+  found <- study$found
+  what <- change_natures(found, study$movement, study$network, study$d)
+  score <- vapply(found$verdicts, function(verdict) overall_score(verdict$z), 0)
+  shown <- order(found$at)
+  if (normalise && is.null(changes)) shown <- shown[what[shown] != "volume"]
 
-  distances <- series_distances(series, "frobenius")
-  # In units of the largest period, so that fourth powers neither overflow nor vanish.
-  sizes <- series_sizes(series)[kept]
-  unit <- max(sizes, .Machine$double.xmin)
-  series$sizes <- sizes / unit
-  series$typical_square <- stats::median(series$sizes^2)
-  series$long_tailed <- may_have_long_tails(fit$network, length(kept))
-  if (series$long_tailed && type == "level") series$burst <- find_burst(fit, series)
-  squared <- (square_distances(distances)[kept, kept] / unit)^2
-  series$rounding <- rounding_share^2 + 1e-14 * sum(squared)
-  model <- if (type == "level") level_model(squared, most) else slope_model(squared, kept, most)
-
-  choice <- choose_changes(model, series, level)
-  starts <- if (is.null(changes)) choice$starts else model$path[[changes + 1]]
-  labels <- series$labels[kept]
-  table <- data.frame(time = labels[starts], size = numeric(length(starts)))
-  table$p_value <- table$size
-  if (length(starts) > 0) {
-    table$size <- unit * model$contrasts(starts)$size
-    table$p_value <- change_p_values(model, starts, series)
-  }
-  if (is.null(changes)) table <- table[table$p_value <= level, ]
-  path <- data.frame(changes = seq_along(model$path) - 1L, scatter = unit^2 * model$scatter)
-  path$times <- lapply(model$path, function(starts) labels[starts])
+  labels <- study$movement$axis$labels
+  sizes <- change_sizes(series, keep_changes(found, order(-score)), type)
+  table <- data.frame(
+    time = labels[found$at], size = sizes$size[rank(-score, ties.method = "first")],
+    p_value = found$p_value, kind = found$kind, what = what, score = score
+  )
   structure(
-    table,
-    row.names = seq_len(nrow(table)), path = path, chosen = length(starts),
-    type = type, drift = choice$drift, distances = distances,
-    class = table_class("duase_change_points")
+    table[shown, ],
+    row.names = seq_along(shown), path = sizes$path, type = type, series = series,
+    profiles = found$profiles[shown], ordinary = describe_movement(study$movement, found),
+    judged = judged_series(study$movement, found), class = table_class("duase_change_points")
   )
 }
 
-# How far the path of fits goes.
-most_changes <- function(periods, type, changes) {
+# The `network` of the times that are not gaps, its `movement`, and the changes `found` in it.
+study_changes <- function(fit, type, level, season, wanted = NULL, normalise = FALSE) {
+  kept <- which(!gap_times(check_network(fit$network)))
+  check_room(length(kept), type, wanted)
+  season <- check_season(season, length(kept))
+  network <- keep_slices(fit$network, times = kept)
+  d <- length(fit$values)
+  views <- period_views(tame_weights(network), d)
+  learn <- function(changes) {
+    learn_movement(views, axis_of(network, "time"), season, type == "slope", changes)
+  }
+  search <- function(movement) {
+    if (normalise && !is.null(wanted) && length(views) > 1) movement$views$volume <- NULL
+    search_changes(movement, type, level, wanted)
+  }
+  movement <- learn(no_changes)
+  found <- search(movement)
+  # Large changes can hide a season.
+  if (is.null(season) && length(found$at) > 0 && !is.null(find_season(movement, found))) {
+    movement <- learn(found)
+    found <- search(movement)
+  }
+  list(network = network, d = d, movement = movement, found = found)
+}
+
+check_room <- function(periods, type, changes) {
   fewest <- c(level = 3, slope = 4)[[type]]
   if (periods < fewest) {
     abort(
@@ -131,48 +161,43 @@ most_changes <- function(periods, type, changes) {
   if (isTRUE(changes > possible)) {
     abort("`changes` must be at most ", possible, " for ", periods, " times that are not gaps.")
   }
-  max(changes, min(possible, c(level = 200, slope = 10)[[type]]))
 }
 
-#' @export
-print.duase_change_points <- function(x, ...) {
-  distances <- attr(x, "distances")
-  gaps <- attr(distances, "Labels")[attr(distances, "gaps")]
-  cat(
-    if (nrow(x) == 0) "No change" else counted(nrow(x), "change"), " of ", attr(x, "type"), " in ",
-    counted(attr(distances, "Size") - length(gaps), "time"), normalised_note(distances), "\n",
-    sep = ""
-  )
-  print_rows(as.data.frame(x), 20)
-  if (length(gaps) > 0) cat("Gaps, left out: ", listed(gaps), "\n", sep = "")
-  if (attr(x, "drift")) cat("The network also drifts, so a change need not have been sudden.\n")
-  invisible(x)
-}
-
-#' @export
-autoplot.duase_change_points <- function(object, type = "mirror", ...) {
-  check_dots_empty(...)
-  if (check_choice(type, c("mirror", "path")) == "mirror") {
-    distances <- attr(object, "distances")
-    figure <- autoplot(iso_mirror(distances), changes = object$time)
-    title <- paste0(
-      "Changes of ", attr(object, "type"), normalised_note(distances), ": ", nrow(object)
-    )
-    return(figure + ggplot2::labs(title = title, y = "Mirror (Frobenius norm)"))
+# Each change's `size` in the least squares fit of all to the positions, and the `path` of fits.
+change_sizes <- function(series, changes, type) {
+  kept <- which(!series$gaps)
+  places <- series$axis$places[kept]
+  design <- qr(cbind(1, if (type == "slope") places, change_design(changes, places)), tol = 0)
+  fixed <- seq_len(1 + (type == "slope"))
+  squares <- function(contrasts) {
+    apply(contrasts, 2, function(weights) {
+      moves <- combine_slices(series, replace(numeric(length(series$gaps)), kept, weights))
+      sum(moves^2) / nrow(moves)
+    })
   }
-  path <- utils::head(attr(object, "path"), max(21, 2 * attr(object, "chosen")))
-  ggplot2::ggplot(path, ggplot2::aes(.data$changes, .data$scatter)) +
-    ggplot2::geom_line(colour = plot_colours[["blue"]]) +
-    ggplot2::geom_point(colour = plot_colours[["blue"]]) +
-    ggplot2::geom_point(
-      data = path[attr(object, "chosen") + 1, ],
-      colour = plot_colours[["vermillion"]], size = 4, shape = 1
-    ) +
-    ggplot2::scale_x_continuous(breaks = unique(round(pretty(path$changes)))) +
-    ggplot2::expand_limits(y = 0) +
-    ggplot2::labs(
-      title = "The best fit for each number of changes", x = "Changes", y = "Scatter left",
-      caption = "The ring marks the fit that is reported."
-    ) +
-    plot_theme()
+  scatter <- sum(series_sizes(series)[kept]^2) - cumsum(squares(qr.Q(design)))
+  path <- data.frame(changes = 0:length(changes$at))
+  path$scatter <- pmax(utils::tail(scatter, nrow(path)), 0)
+  path$times <- lapply(path$changes, function(k) series$labels[kept[sort(changes$at[seq_len(k)])]])
+  coefficients <- t(backsolve(qr.R(design), t(qr.Q(design))))
+  list(size = sqrt(squares(coefficients)[-fixed]), path = path)
+}
+
+#' @rdname change_points
+#' @param object The result of `change_points()`.
+#' @param parm The rows of the changes, as whole numbers. The default is all.
+#' @param ... Must be empty.
+#' @export
+confint.duase_change_points <- function(object, parm = seq_len(nrow(object)), level = 0.95, ...) {
+  check_dots_empty(...)
+  if (!is.numeric(parm) || !all(parm %in% seq_len(nrow(object)))) {
+    abort("`parm` must be numbers of rows, of which there are ", nrow(object), ".")
+  }
+  bound <- -2 * log(1 - sqrt(check_between(level, 0, 1)))
+  series <- attr(object, "series")
+  labels <- series$labels[!series$gaps]
+  ends <- vapply(attr(object, "profiles")[parm], function(profile) {
+    range(profile$period[profile$deficit <= bound])
+  }, numeric(2))
+  data.frame(time = object$time[parm], earliest = labels[ends[1, ]], latest = labels[ends[2, ]])
 }

@@ -2,6 +2,7 @@
 % Please edit documentation in R/change-points.R
 \name{change_points}
 \alias{change_points}
+\alias{confint.duase_change_points}
 \title{When did the network change?}
 \usage{
 change_points(
@@ -10,8 +11,11 @@ change_points(
   type = "level",
   normalise = FALSE,
   level = 0.01,
-  threads = getOption("duase.threads")
+  threads = getOption("duase.threads"),
+  season = NULL
 )
+
+\method{confint}{duase_change_points}(object, parm = seq_len(nrow(object)), level = 0.95, ...)
 }
 \arguments{
 \item{fit}{A fit, as \code{\link[=duase]{duase()}} returns, with at least three times that are not gaps (four for
@@ -19,99 +23,123 @@ slopes). \code{\link[=test_times]{test_times()}} compares two.}
 
 \item{changes}{The number of changes, or \code{NULL} to choose it.}
 
-\item{type}{\code{"level"} finds shifts, and \code{"slope"} finds kinks.}
+\item{type}{\code{"level"} finds shifts and events, and \code{"slope"} finds kinks.}
 
-\item{normalise}{\code{TRUE} scales each slice's positions to a root mean square length of 1, to
-compare pattern and not volume. An empty slice stays at zero.}
+\item{normalise}{\code{TRUE} leaves out changes of volume alone.}
 
-\item{level}{The largest p-value of a change, when their number is chosen.}
+\item{level}{The largest p-value of a change, when their number is chosen. For \code{confint()}, the
+confidence level.}
 
 \item{threads}{A whole number of threads. \code{NULL} uses \code{\link[parallelly:availableCores]{parallelly::availableCores()}}. The result
 does not depend on it.}
+
+\item{season}{The length of a cycle as a whole number of periods, \code{FALSE} for none, or \code{NULL} to
+find any.}
+
+\item{object}{The result of \code{change_points()}.}
+
+\item{parm}{The rows of the changes, as whole numbers. The default is all.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A data frame of class \code{duase_change_points}, with one row for each change:
 \itemize{
-\item \code{time}: the first period after it, as text. For a kink, the first period off the old line.
-\item \code{size}: the Frobenius distance between the mean positions of the segments on either side,
-or between their slopes per period.
+\item \code{time}: its first period, as text. For a kink, the first period off the old line.
+\item \code{size}: the Frobenius distance (see \code{\link[=slice_distances]{slice_distances()}}) between the fit's mean positions
+before and after, or between their slopes per period.
 \item \code{p_value}.
+\item \code{kind}: \code{"shift"}, \code{"event"} or \code{"kink"}. A change in the first or last period is a shift.
+\item \code{what}: \code{"volume"} if only that changed; \code{"turnover"} if most of the change in activity is
+that of nodes which entered or left; and otherwise \code{"pattern"}.
+\item \code{score}: how far it stands out from the other times, in standard deviations, as the root sum
+of squares over the views.
 }
 
-Its attribute \code{path} is a data frame of the best fit for every number of \code{changes}, with its
-\code{scatter} and its \code{times} (a list). The plot marks the changes on the Frobenius mirror, or with
-\code{type = "path"} shows the scatter against their number.
+Its attribute \code{path} is a data frame with a row for no change and for each one more, strongest
+first: the number of \code{changes}, the \code{scatter} that they leave in the positions, and their
+\code{times} (a list).
+
+\code{confint()} gives each change's \code{time}, and the \code{earliest} and \code{latest} that it could be.
+
+The plot shows the volume and the leading axes of the pattern, less season and exposure. With
+\code{type = "mirror"} it marks the changes on the Frobenius mirror, and with \code{type = "path"} it
+shows the scatter against their number.
 }
 \description{
-Cuts the times of a fit into segments, chooses how many, and gives each change a p-value that
-allows for the search. It works on the positions of all nodes, and not on the mirror's curve,
-which keeps only one direction of change.
+Learns how a network ordinarily moves from period to period, and reports the changes that stand
+out from that. Persistent edges, drift, steady growth, seasons, hubs, a few huge weights and
+periods of uneven length are ordinary.
 }
-\section{The fit}{
+\section{The series}{
 
-The scatter of a fit is the sum over periods of the squared Frobenius distance (see
-\code{\link[=slice_distances]{slice_distances()}}) between a period's positions and the fit's. With \code{type = "level"} the fit
-is constant within each segment, and dynamic programming finds the exact best one for every
-number of changes up to 200. With \code{type = "slope"} it is a continuous line that bends at each
-change. The best single kink is exact, and further ones, up to 10, come from a local search.
-Gaps (partial or empty periods) are left out, and are never reported.
-}
-
-\section{The p-values}{
-
-The null hypothesis for a change is that the periods of the two segments that it separates are
-independent and identically distributed (for slopes: about a line with no kink there). Edges
-may be binary, counts or weights, and may share noise within a period. The statistic is the
-scatter that the change removes, over the variance of the periods in those segments. It is
-referred to \eqn{F(\nu, \nu r)}, where \eqn{r} is that variance's degrees of freedom and
-\eqn{\nu} is the effective number of independent coordinates in the positions, estimated from
-the data. The p-value is then corrected for all the places that the change and a
-neighbour could have taken, by Hunter's bound. It is close to exact for a single change, and
-conservative for several. No random numbers are used.
+Gaps (partial or empty periods) are left out. Each weight \eqn{w} becomes
+\eqn{\log(1 + w / m)}{log(1 + w / m)}, with \eqn{m} the median weight. Five \emph{views} of each
+period are then taken from the edges, in the fit's number of dimensions \eqn{d}, but at most 10.
+All but the first are divided by the period's total.
+\itemize{
+\item \emph{Volume}: the logarithm of that total.
+\item \emph{Layers}: each layer's total.
+\item \emph{Blocks}: \eqn{U'AV} for each layer's matrix \eqn{A}, where \eqn{U} and \eqn{V} are the
+\eqn{d + 2} leading sender and receiver directions of the network summed over time.
+\item \emph{Activity}: each node's total as a sender and as a receiver, in each layer and in all.
+\item \emph{Partners}: each node's position as a receiver, and in the reversed network as a sender, less
+what its activity explains.
 }
 
-\section{Bursts}{
-
-A burst is a change that lasts one period and rests on one or a few nodes. Weights, and very
-sparse graphs, can have long tails, so there it counts only if nothing like it happens in any
-other period. Each node's total weight in each period is compared with its median, and the
-largest of all these departures is tested against a power law fitted to the 10 largest in the
-other periods. A change that cuts out its period takes that p-value, if it is the smaller.
-At the default \code{level} the departure must be at least 4.5 times the next, and more if
-those 10 are far apart. So a lone spike is reported, as one change in the first or last period
-and as two elsewhere, and spikes that recur are taken for noise. A change that lasts, or that
-many nodes share, need not pass this test.
+The last two are the residuals of a regression, in each period, on the nodes' mean positions.
+A series needs 20 edges, and one for every two periods. A view keeps the 2,000 that vary most.
 }
 
-\section{The number of changes, and drift}{
+\section{Ordinary movement}{
 
-By default the result is the best fit whose changes all have p-values of at most \code{level}.
-If a fit cuts out an insignificant burst and has more significant changes besides, those are
-reported.
+Each series is a mean, an effect of the period's exposure (quadratic in its logarithm), a mean
+for each place in any season, and one of about 17 \emph{motions} at a scale of its own. A motion is
+a sum of white noise, whose variance follows the period's volume and season, an AR(1) or a random
+walk, and a line of random slope. The Kalman filter gives each one's restricted likelihood, and
+EM the share of a view's series that follow it. A season is taken if an analysis of variance
+of the one-step errors finds it at 0.001, among those of the calendar and 2 to 60 periods, with
+three full cycles.
+}
 
-Real networks also drift: periods are more alike the closer they are. That contradicts the
-null hypothesis everywhere, so any cut would be significant, and \strong{a small p-value then says
-that two segments differ, not that the change between them was sudden}. Drift is detected by
-periods two apart being farther from each other than neighbours are. If it is found, each change
-must also remove more scatter than the median squared distance between two periods, which is
-Mallows' penalty with drift counted as noise. Steady drift is still cut into a few steps; look
-at the plot, and try \code{type = "slope"}.
+\section{Changes}{
+
+A \emph{shift} is a step, an \emph{event} is one period, and a \emph{kink} is a change of slope. Where edges
+persist, a shift may also set in at their pace. For each series, period and kind, \eqn{L} is the
+likelihood ratio by generalised least squares, averaged over the motions. A view's score is the
+weighted sum of \eqn{2 \log(0.75 + 0.25 L)}{2 log(0.75 + 0.25 L)}, with weights that follow the
+series' variances to the power 3/4, and with \eqn{\log L}{log L} damped above 8.
+
+A score gets the larger of two p-values. One is from the chi-squared law of the model, for the
+number of independent series that the view amounts to. The other is a t-test of its cube root
+against the view's scores at all other times: their median, and their median deviation, or for
+events their standard deviation, so that spikes that recur are noise. The model's variance counts
+as 10 of those times. The smallest p-value over the views is adjusted for all periods, kinds and
+views by Benjamini and Hochberg's rule, so a series with no change shows one with a chance of
+about \code{level}. Changes are added one at a time, and then each is placed and judged again given
+the others. No random numbers are used. The work is linear in the periods, for each change.
+
+The dates in \code{confint()} are those whose likelihood is within Siegmund's bound of the best.
 }
 
 \examples{
-# A simulated network that is denser at times 5 to 7, and then reverts.
+# A simulated network with quiet weekends, which is denser from day 30.
 set.seed(1)
-density <- rep(c(0.2, 0.3, 0.2), c(4, 3, 5))
+density <- rep(c(0.2, 0.26), c(29, 27)) * ifelse(1:56 \%\% 7 \%in\% c(6, 0), 0.5, 1)
 fit <- duase(lapply(density, function(p) matrix(rbinom(2500, 1, p), 50)), d = 1)
 changes <- change_points(fit)
 changes
+confint(changes)
 plot(changes)
-plot(changes, type = "path")
 }
 \references{
-Hunter (1976). An upper bound for the probability of a union. \emph{Journal of Applied
-Probability} 13(3), 597-603. \doi{10.2307/3212481}
+de Jong and Penzer (1998). Diagnosing shocks in time series. \emph{Journal of the American
+Statistical Association} 93(442), 796-806.
+
+Siegmund (1988). Confidence sets in change-point problems. \emph{International Statistical Review}
+56(1), 31-48.
 }
 \seealso{
-\code{\link[=movers]{movers()}} and \code{\link[=changed_layers]{changed_layers()}} say who and what changed.
+\code{\link[=anomalies]{anomalies()}} scores every period. \code{\link[=movers]{movers()}} and \code{\link[=changed_layers]{changed_layers()}} say who and what
+changed.
 }

@@ -1,0 +1,170 @@
+# The search for changes under a model of ordinary movement.
+
+# Changes can hide each other, so the search goes on until this many in a row have failed, as
+# Rosner's test for several outliers does.
+search_patience <- 2
+# A change moves at most this far once the others are known.
+nudge_periods <- 3
+
+# Returns `at` and `kind`, and for each change its `p_value`, its `verdicts` (the `z` and `log_p` in
+# each view) and its `profiles` (twice the log likelihood that each other period gives up).
+# `wanted` is the number of changes, or NULL for those that are significant at `level`.
+search_changes <- function(movement, type, level, wanted = NULL) {
+  search <- new_search(movement, type, level, wanted)
+  changes <- add_changes(search, wanted)
+  repeat {
+    changes <- settle_changes(search, changes)
+    each <- seq_along(changes$at)
+    verdicts <- lapply(each, judge_change, search = search, changes = changes)
+    log_p <- vapply(verdicts, `[[`, 0, "overall")
+    p_value <- pmin(1, search$tries * exp(log_p))
+    if (!is.null(wanted) || all(p_value <= level)) break
+    # Two rows for one change fail together, and one may pass without the other.
+    failed <- which(p_value > level)
+    changes <- keep_changes(changes, -failed[log_p[failed] >= stats::median(log_p[failed])])
+  }
+  profiles <- lapply(each, date_profile, search = search, changes = changes)
+  c(changes, list(p_value = p_value, verdicts = verdicts, profiles = profiles))
+}
+
+keep_changes <- function(changes, which) {
+  lapply(changes, `[`, which)
+}
+
+new_search <- function(movement, type, level, wanted) {
+  count <- length(movement$axis$places)
+  kinds <- if (type == "slope") "kink" else c("shift", "event", if (movement$persistence > 0) "gradual")
+  scans <- new.env()
+  # A gradual shift is much the same try as a sudden one.
+  tries <- count * min(length(kinds), 2) * length(movement$views)
+  search <- list(
+    count = count, kinds = kinds, tries = tries, bar = log(level / tries),
+    # An event takes up two places, which may leave too few for a number that was asked for.
+    events = 2 * max(wanted, 0) < count, settles = movement$persistence > 0 && is.null(wanted),
+    scan = function(changes) {
+      key <- paste(c("with", sort(paste(changes$at, changes$kind))), collapse = " ")
+      scans[[key]] <- scans[[key]] %||% scan_movement(movement, changes, kinds)
+    }
+  )
+  # Fitting a change lowers the noise that others are measured in, which can hide one that stood
+  # out `at_first`.
+  open <- open_places(search, no_changes)
+  search$at_first <- lapply(search$scan(no_changes), function(scan) {
+    judge_scan(scan, usual_scores(scan, open, robust = TRUE))$log_p
+  })
+  search
+}
+
+# Periods x kinds: where a further change would be a new one. An event in the first or last period
+# cannot be told from a shift, and is one.
+open_places <- function(search, changes) {
+  kinds <- search$kinds
+  open <- matrix(TRUE, search$count, length(kinds), dimnames = list(NULL, kinds))
+  open[c(1, changes$at), ] <- FALSE
+  open[changes$at[changes$kind == "event"] + 1, kinds != "event"] <- FALSE
+  open[changes$at[changes$kind == "shift"] - 1, kinds == "event"] <- FALSE
+  if (search$settles) open[pmin(changes$at[changes$kind == "shift"] + 1, search$count), ] <- FALSE
+  open[search$count, kinds %in% c("event", "gradual")] <- FALSE
+  open[2, kinds == "kink"] <- FALSE
+  open[, kinds == "event" & !search$events] <- FALSE
+  open
+}
+
+# Adds the strongest change, again and again, and keeps those up to the last that is significant.
+add_changes <- function(search, wanted) {
+  changes <- no_changes
+  passed <- 0
+  bar <- if (is.null(wanted)) search$bar else 0
+  while (length(changes$at) < (wanted %||% (passed + search_patience))) {
+    count <- length(changes$at) + 1
+    new <- strongest_change(search, changes, bar)
+    if (is.null(new)) break
+    changes <- Map(c, changes, place_change(search, changes, new)[names(changes)])
+    if (judge_change(search, changes, count)$overall <= bar) passed <- count
+  }
+  keep_changes(changes, seq_len(wanted %||% passed))
+}
+
+# Of the further changes to which the model gives a log p-value under `bar`, the one that stands out
+# most; or NULL.
+strongest_change <- function(search, changes, bar) {
+  scans <- search$scan(changes)
+  # What is ordinary is learnt from the periods that are left.
+  if (bar < 0 && scans[[1]]$freedom <= max(1, length(changes$at))) {
+    return(NULL)
+  }
+  open <- open_places(search, changes)
+  strength <- Reduce(pmax, lapply(scans, function(scan) {
+    unlikely <- open & model_log_p(scan) <= bar
+    if (!any(unlikely)) {
+      return(array(-Inf, dim(open)))
+    }
+    # A shift raises the scores of all shifts, so the calmest kind says what is usual.
+    usual <- apply(usual_scores(scan, open, robust = TRUE), 1, min)
+    ifelse(unlikely, (normal_scores(scan) - usual[["centre"]]) / usual[["spread"]], -Inf)
+  }))
+  if (max(strength) > -Inf) best_change(search, strength)
+}
+
+# The period and kind at which a periods x kinds matrix is largest.
+best_change <- function(search, values) {
+  best <- arrayInd(which.max(values), dim(values))
+  kind <- search$kinds[best[2]]
+  list(at = best[1], kind = if (kind == "gradual") "shift" else kind)
+}
+
+scored_as <- function(search, kind) {
+  intersect(c(kind, if (kind == "shift") "gradual"), search$kinds)
+}
+
+row_minima <- function(x) {
+  do.call(pmin, lapply(seq_len(ncol(x)), function(column) x[, column]))
+}
+
+# The likeliest period and kind for a `change`, near where it is and given the `others`, and the
+# `evidence` for every period: minus twice the model's log p-values in the views that see it.
+place_change <- function(search, others, change) {
+  log_p <- lapply(search$scan(others), model_log_p)
+  here <- vapply(log_p, function(own) min(own[change$at, scored_as(search, change$kind)]), 0)
+  evidence <- -2 * Reduce(`+`, log_p[here <= max(search$bar, min(here))])
+  evidence[!open_places(search, others) & row(evidence) != change$at] <- -Inf
+  evidence[c(1, search$count), search$kinds %in% c("event", "gradual")] <- -Inf
+  close <- replace(evidence, abs(row(evidence) - change$at) > nudge_periods, -Inf)
+  c(best_change(search, close), list(evidence = -row_minima(-evidence)))
+}
+
+# The `z` and `log_p` in each view of one of the `changes`, against the scores that they all leave,
+# and its `overall` log p-value.
+judge_change <- function(search, changes, index) {
+  open <- open_places(search, changes)
+  own <- function(values) values[changes$at[index], scored_as(search, changes$kind[index])]
+  verdicts <- mapply(function(without, with, at_first) {
+    judged <- judge_scan(without, usual_scores(with, open))
+    still <- pmax(own(at_first), own(model_log_p(without)))
+    c(z = max(own(judged$z)), log_p = min(own(judged$log_p), still))
+  }, search$scan(keep_changes(changes, -index)), search$scan(changes), search$at_first)
+  c(lapply(asplit(verdicts, 1), c), overall = min(verdicts["log_p", ]))
+}
+
+# Moves each change to its best place given the others.
+settle_changes <- function(search, changes) {
+  for (index in seq_along(changes$at)) {
+    change <- keep_changes(changes, index)
+    new <- place_change(search, keep_changes(changes, -index), change)
+    # A shift that overshoots can score as an event, which would not explain what lasts.
+    if (search$settles && new$kind == "event" && change$kind == "shift") next
+    changes$at[index] <- new$at
+    changes$kind[index] <- new$kind
+  }
+  changes
+}
+
+# A change's date is sought between the lasting changes on either side of it.
+date_profile <- function(search, changes, index) {
+  at <- changes$at[index]
+  others <- keep_changes(changes, -index)
+  evidence <- place_change(search, others, keep_changes(changes, index))$evidence
+  walls <- c(1, others$at[others$kind != "event"], search$count + 1)
+  periods <- (max(walls[walls < at]) + 1):(min(walls[walls > at]) - 1)
+  list(period = periods, deficit = evidence[at] - evidence[periods])
+}

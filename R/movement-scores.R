@@ -1,0 +1,66 @@
+# From the scores of scan_movement() to p-values. The model gives them a law, but real series are
+# never quite as it says, so a score must also stand out from the series' scores at other times.
+
+# The mean of 2 log(1 - s + s exp(q / 2)), for q chi-squared on 1 and s = `touched_share`. Its tail
+# is that of a chi-squared with this many degrees of freedom.
+mean_score <- 0.4
+# The model's own variance counts as this many other times, so that short series can be judged.
+model_periods <- 6
+
+# Wilson and Hilferty's cube root makes a chi-squared score near normal.
+normal_scores <- function(scan) {
+  3 * (((scan$scores + 1) / (mean_score * scan$count + 1))^(1 / 3) - 1)
+}
+
+# Pearson's approximation to a weighted sum of chi-squareds, which matches three moments.
+model_log_p <- function(scan) {
+  freedom <- mean_score * scan$tail_count
+  excess <- (scan$scores - mean_score * scan$count) * sqrt(scan$tail_count / scan$count)
+  stats::pchisq(freedom + excess, freedom, lower.tail = FALSE, log.p = TRUE)
+}
+
+# The `centre`, `spread` and its `df` for each kind of score, from the times that are `open`.
+# Shifts must not hide each other, so until any is fitted theirs are `robust`. Spikes that recur are
+# a series' noise, so only the largest event is left out.
+usual_scores <- function(scan, open, robust = FALSE) {
+  freedom <- mean_score * scan$count
+  expected <- 2 * freedom / (freedom + 1.5)^2
+  scores <- normal_scores(scan)
+  vapply(colnames(scores), function(kind) {
+    own <- scores[open[, kind], kind]
+    # Neighbouring scores are alike, and the median deviation is half as precise as the variance.
+    df <- max(length(own) - 1, 0) / 2
+    centre <- stats::median(own)
+    spread <- if (robust && kind != "event") stats::mad(own, centre) else stats::sd(own[-which.max(own)])
+    variance <- (df * spread^2 + model_periods * expected) / (df + model_periods)
+    c(
+      centre = max(centre, -expected / 3, na.rm = TRUE),
+      spread = sqrt(max(variance, expected, na.rm = TRUE)), df = df + model_periods
+    )
+  }, c(centre = 0, spread = 0, df = 0))
+}
+
+# How far each score of `scan` lies above the `usual`, in standard deviations.
+standing <- function(scan, usual) {
+  z <- t((t(normal_scores(scan)) - usual["centre", ]) / usual["spread", ])
+  if (!"event" %in% colnames(z)) {
+    return(z)
+  }
+  # At either end a shift rests on one period, and has an event's tail.
+  ends <- c(2, nrow(z))
+  as_event <- (normal_scores(scan)[ends, ] - usual["centre", "event"]) / usual["spread", "event"]
+  z[ends, ] <- pmin(z[ends, ], as_event)
+  z
+}
+
+# For one view, the `z` and the `log_p` of one try at every period and kind.
+judge_scan <- function(scan, usual) {
+  z <- standing(scan, usual)
+  among <- stats::pt(z, rep(usual["df", ], each = nrow(z)), lower.tail = FALSE, log.p = TRUE)
+  list(z = z, log_p = pmax(model_log_p(scan), among))
+}
+
+# One number for all views: the length of the vector of their positive `z`, a list of alike arrays.
+overall_score <- function(z) {
+  sqrt(Reduce(`+`, lapply(z, function(own) pmax(own, 0)^2)))
+}

@@ -1,0 +1,115 @@
+#include <algorithm>
+
+#include "convert.h"
+#include "series/scan.h"
+#include "series/tallies.h"
+
+namespace {
+
+using Numbers = std::vector<double>;
+
+Numbers numbers(const Rcpp::List& list, const char* name, std::size_t count) {
+  auto values = Rcpp::as<Numbers>(list[name]);
+  duase::require_intact(values.size() == count);
+  return values;
+}
+
+duase::SeriesSet view_series(const Rcpp::List& view) {
+  SEXP values = view["values"];
+  duase::require_intact(Rf_isReal(values) && Rf_nrows(values) > 1 && Rf_ncols(values) > 0);
+  const auto for_each_series = [&](SEXP field) {
+    duase::require_intact(Rf_isReal(field) && Rf_length(field) == Rf_ncols(values));
+    return REAL(field);
+  };
+  return {REAL(values), for_each_series(view["floors"]), for_each_series(view["weights"]),
+          static_cast<std::size_t>(Rf_ncols(values))};
+}
+
+duase::Periods read_periods(const Rcpp::List& periods, std::size_t count) {
+  auto design = Rcpp::as<Numbers>(periods["design"]);
+  duase::require_intact(design.size() % count == 0);
+  return {numbers(periods, "places", count), numbers(periods, "variances", count), design};
+}
+
+duase::MotionModel read_model(const Rcpp::List& model) {
+  const Rcpp::NumericMatrix motions = model["motions"];
+  duase::require_intact(motions.nrow() > 0 && motions.ncol() == 5);
+  duase::MotionModel read{
+      {}, {}, Rcpp::as<double>(model["touched"]), Rcpp::as<double>(model["knee"])};
+  for (int row = 0; row < motions.nrow(); ++row) {
+    read.motions.push_back({motions(row, 0), motions(row, 1), motions(row, 2), motions(row, 3)});
+    read.prior.push_back(motions(row, 4));
+  }
+  return read;
+}
+
+}  // namespace
+
+// See run_motions() in R/ordinary-movement.R.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_scan_series(const Rcpp::List& view, const Rcpp::List& periods,
+                           const Rcpp::List& model, const Rcpp::List& signatures,
+                           const std::vector<int>& groups, const Rcpp::List& runner) {
+  duase::Executor executor = duase::make_executor(runner);
+  const duase::SeriesSet series = view_series(view);
+  const std::size_t count = Rf_nrows(view["values"]);
+  duase::require_intact(groups.size() == series.count && signatures.size() > 0 &&
+                        std::is_sorted(groups.begin(), groups.end()));
+  std::vector<duase::Signature> traces;
+  for (const Rcpp::List signature : signatures) {
+    traces.push_back({numbers(signature, "start", count), numbers(signature, "carry", count),
+                      numbers(signature, "push", count)});
+  }
+  const duase::Scan scan =
+      duase::scan_series(series, duase::from_zero(groups, series.count),
+                         read_periods(periods, count), read_model(model), traces, executor);
+  return Rcpp::List::create(Rcpp::_["scores"] = scan.scores, Rcpp::_["shares"] = scan.shares,
+                            Rcpp::_["freedom"] = scan.freedom);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_whiten_series(const Rcpp::List& view, const Rcpp::List& periods,
+                                      const Rcpp::List& model, const Rcpp::List& runner) {
+  const duase::SeriesSet series = view_series(view);
+  Rcpp::NumericMatrix whitened(Rf_nrows(view["values"]), static_cast<int>(series.count));
+  duase::Executor executor = duase::make_executor(runner);
+  duase::whiten_series(series, read_periods(periods, whitened.nrow()), read_model(model), executor,
+                       whitened.begin());
+  return whitened;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_slice_sums(const Rcpp::List& network, const Rcpp::List& runner) {
+  duase::Executor executor = duase::make_executor(runner);
+  return duase::wrap_matrix(duase::slice_sums(duase::view_network(network, executor), executor));
+}
+
+// `nodes` and `layers` count from 1, and layer 0 is all of them.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_node_weights(const Rcpp::List& network, bool as_sender, int least, int most,
+                            const Rcpp::List& runner) {
+  duase::Executor executor = duase::make_executor(runner);
+  const duase::Tallied busy = duase::node_weights(duase::view_network(network, executor), as_sender,
+                                                  std::max(least, 1), std::max(most, 0), executor);
+  const auto from_one = [](const std::vector<int>& indices) {
+    return Rcpp::IntegerVector(Rcpp::IntegerVector(indices.begin(), indices.end()) + 1);
+  };
+  return Rcpp::List::create(
+      Rcpp::_["nodes"] = from_one(busy.nodes), Rcpp::_["layers"] = from_one(busy.layers),
+      Rcpp::_["edges"] = busy.edges, Rcpp::_["weights"] = duase::wrap_matrix(busy.weights));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_block_weights(const Rcpp::List& network, const std::vector<int>& layers,
+                                      const Rcpp::NumericMatrix& senders,
+                                      const Rcpp::NumericMatrix& receivers,
+                                      const Rcpp::List& runner) {
+  duase::Executor executor = duase::make_executor(runner);
+  const duase::NetworkView view = duase::view_network(network, executor);
+  duase::require_intact(senders.nrow() == receivers.nrow() &&
+                        senders.ncol() == view.shape.senders &&
+                        receivers.ncol() == view.shape.receivers);
+  return duase::wrap_matrix(duase::block_weights(view, duase::from_zero(layers, view.shape.layers),
+                                                 senders.nrow(), senders.begin(), receivers.begin(),
+                                                 executor));
+}

@@ -1,0 +1,221 @@
+#include "series/whitener.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/simd.h"
+
+namespace duase {
+namespace {
+
+// A column that the others explain but for this share of its sum of squares adds nothing.
+constexpr double kCollinear = 1e-13;
+
+// Calls kernel(zero, lane) with a zero vector, for the first lane of each vector in a period.
+template <typename Kernel>
+void for_each_vector(const Kernel& kernel) {
+  run_vectorised([&](auto width) DUASE_INLINE {
+    for (int lane = 0; lane < kSeriesLanes; lane += width) kernel(Vector<width>{}, lane);
+  });
+}
+
+std::vector<double> in_first_lane(const double* column, std::size_t count) {
+  std::vector<double> tile(count * kSeriesLanes);
+  for (std::size_t t = 0; t < count; ++t) tile[t * kSeriesLanes] = column[t];
+  return tile;
+}
+
+double inner(const std::vector<double>& a, const std::vector<double>& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+}  // namespace
+
+Whitener::Whitener(const Motion& motion, const Periods& periods,
+                   const std::vector<Signature>& signatures)
+    : count_(periods.count()),
+      signatures_(signatures),
+      keep_(count_),
+      learn_(count_),
+      scale_(count_) {
+  const bool is_walk = motion.persistence == 1;
+  const double stationary = is_walk ? 0 : motion.wander / (1 - std::pow(motion.persistence, 2));
+  // Without white noise, the autoregression is the sampling noise: edges that persist.
+  const auto wander_at = [&](std::size_t t) { return motion.noise > 0 ? 1 : periods.variances[t]; };
+  double spread = (is_walk ? motion.wander : stationary) * wander_at(0);
+  for (std::size_t t = 0; t < count_; ++t) {
+    const double error = spread + motion.noise * periods.variances[t];
+    scale_[t] = 1 / std::sqrt(error);
+    log_determinant_ += std::log(error);
+    if (t + 1 == count_) break;
+    const double lapse = periods.places[t + 1] - periods.places[t];
+    const double decay = lapse == 1 ? motion.persistence : std::pow(motion.persistence, lapse);
+    const double gain = spread / error;
+    keep_[t] = decay * (1 - gain);
+    learn_[t] = decay * gain;
+    const double fresh = is_walk ? motion.wander * lapse : stationary * (1 - decay * decay);
+    spread = decay * keep_[t] * spread + fresh * wander_at(t + 1);
+  }
+  unit_ = std::exp(log_determinant_ / static_cast<double>(count_));
+
+  for (std::size_t first = 0; first < periods.design.size(); first += count_) {
+    std::vector<double> column = whitened_column(&periods.design[first]);
+    const double whole = inner(column, column);
+    const double left = remove_basis(column);
+    if (left <= kCollinear * whole) continue;
+    log_determinant_ += std::log(left);
+    add_to_basis(std::move(column), left);
+  }
+  freedom_ = static_cast<int>(count_ - basis_.size());
+  if (motion.trend > 0) {
+    // An effect of known variance is removed only in part, as in ridge regression.
+    const double variance =
+        motion.trend / std::pow(periods.places.back() - periods.places.front(), 2);
+    std::vector<double> line = whitened_column(periods.places.data());
+    const double left = remove_basis(line);
+    log_determinant_ += std::log1p(variance * left);
+    add_to_basis(std::move(line), left + 1 / variance);
+  }
+  for (const Signature& signature : signatures) {
+    inverse_information_.push_back(inverse_information(signature));
+  }
+}
+
+std::vector<double> Whitener::whitened_column(const double* column) const {
+  std::vector<double> tile = in_first_lane(column, count_);
+  filter(tile.data(), tile.data());
+  std::vector<double> whitened(count_);
+  for (std::size_t t = 0; t < count_; ++t) whitened[t] = tile[t * kSeriesLanes];
+  return whitened;
+}
+
+// Returns the squared length of what is left.
+double Whitener::remove_basis(std::vector<double>& column) const {
+  for (const std::vector<double>& axis : basis_) {
+    const double along = inner(axis, column);
+    for (std::size_t t = 0; t < count_; ++t) column[t] -= along * axis[t];
+  }
+  return inner(column, column);
+}
+
+void Whitener::add_to_basis(std::vector<double> column, double squared_length) {
+  for (double& value : column) value /= std::sqrt(squared_length);
+  basis_.push_back(std::move(column));
+}
+
+// One over the squared length of each period's whitened signature, beside the design; 0 where the
+// design already holds it. That of the signature alone is a quadratic form in (x_t, a_t, 1), whose
+// coefficients follow from those of the next period.
+std::vector<double> Whitener::inverse_information(const Signature& signature) const {
+  std::vector<double> whole(count_);
+  double xx = 0, xa = 0, aa = 0, x1 = 0, a1 = 0, constant = 0;
+  for (std::size_t t = count_; t-- > 0;) {
+    const double carry = t + 1 < count_ ? signature.carry[t + 1] : 0;
+    const double push = t + 1 < count_ ? signature.push[t + 1] : 0;
+    const double own = scale_[t] * scale_[t];
+    const double by_x = x1 + push * xx;
+    const double by_a = a1 + push * xa;
+    constant += push * (x1 + by_x);
+    x1 = carry * by_x + learn_[t] * by_a;
+    a1 = keep_[t] * by_a;
+    xx = own + carry * (carry * xx + 2 * learn_[t] * xa) + learn_[t] * learn_[t] * aa;
+    xa = keep_[t] * (carry * xa + learn_[t] * aa) - own;
+    aa = own + keep_[t] * keep_[t] * aa;
+    whole[t] = signature.start[t] * (signature.start[t] * xx + 2 * x1) + constant;
+  }
+  std::vector<double> left = whole;
+  std::vector<double> tile(count_ * kSeriesLanes);
+  for (std::size_t first = 0; first < basis_.size(); first += kSeriesLanes) {
+    std::fill(tile.begin(), tile.end(), 0);
+    for (std::size_t axis = first; axis < std::min(first + kSeriesLanes, basis_.size()); ++axis) {
+      for (std::size_t t = 0; t < count_; ++t)
+        tile[t * kSeriesLanes + axis - first] = basis_[axis][t];
+    }
+    filter_backwards(tile.data());
+    correlate(signature, tile.data(), tile.data());
+    for (std::size_t at = 0; at < tile.size(); ++at) left[at / kSeriesLanes] -= tile[at] * tile[at];
+  }
+  for (std::size_t t = 0; t < count_; ++t) {
+    left[t] = left[t] > 100 * kCollinear * whole[t] ? 1 / left[t] : 0;
+  }
+  return left;
+}
+
+void Whitener::filter(const double* series, double* whitened) const {
+  for_each_vector([&](auto forecast, int lane) DUASE_INLINE {
+    for (std::size_t t = 0; t < count_; ++t) {
+      decltype(forecast) value;
+      load(value, series + t * kSeriesLanes + lane);
+      store(scale_[t] * (value - forecast), whitened + t * kSeriesLanes + lane);
+      forecast = keep_[t] * forecast + learn_[t] * value;
+    }
+  });
+}
+
+void Whitener::filter_backwards(double* whitened) const {
+  for_each_vector([&](auto later, int lane) DUASE_INLINE {
+    for (std::size_t t = count_; t-- > 0;) {
+      decltype(later) value;
+      load(value, whitened + t * kSeriesLanes + lane);
+      value *= scale_[t];
+      store(value + learn_[t] * later, whitened + t * kSeriesLanes + lane);
+      later = keep_[t] * later - value;
+    }
+  });
+}
+
+// The inner product of `weighted` with the signature of each period.
+void Whitener::correlate(const Signature& signature, const double* weighted,
+                         double* products) const {
+  for_each_vector([&](auto carried, int lane) DUASE_INLINE {
+    auto pushed = carried;
+    for (std::size_t t = count_; t-- > 0;) {
+      decltype(carried) onward;
+      load(onward, weighted + t * kSeriesLanes + lane);
+      onward += carried;
+      store(signature.start[t] * onward + pushed, products + t * kSeriesLanes + lane);
+      pushed += signature.push[t] * onward;
+      carried = signature.carry[t] * onward;
+    }
+  });
+}
+
+void Whitener::residuals(const double* series, double* whitened, double* squares) const {
+  filter(series, whitened);
+  for_each_vector([&](auto sum, int lane) DUASE_INLINE {
+    decltype(sum) value;
+    for (std::size_t t = 0; t < count_; ++t) {
+      load(value, whitened + t * kSeriesLanes + lane);
+      sum += value * value;
+    }
+    for (const std::vector<double>& axis : basis_) {
+      decltype(sum) along{};
+      for (std::size_t t = 0; t < count_; ++t) {
+        load(value, whitened + t * kSeriesLanes + lane);
+        along += axis[t] * value;
+      }
+      sum -= along * along;
+      for (std::size_t t = 0; t < count_; ++t) {
+        add_to(whitened + t * kSeriesLanes + lane, -axis[t] * along);
+      }
+    }
+    store(sum, squares + lane);
+  });
+}
+
+void Whitener::gains(double* whitened, double* gains) const {
+  filter_backwards(whitened);
+  for (std::size_t kind = 0; kind < signatures_.size(); ++kind) {
+    double* own = gains + kind * count_ * kSeriesLanes;
+    correlate(signatures_[kind], whitened, own);
+    for_each_vector([&](auto product, int lane) DUASE_INLINE {
+      for (std::size_t t = 0; t < count_; ++t) {
+        load(product, own + t * kSeriesLanes + lane);
+        store(product * product * inverse_information_[kind][t], own + t * kSeriesLanes + lane);
+      }
+    });
+  }
+}
+
+}  // namespace duase
