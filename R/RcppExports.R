@@ -53,16 +53,8 @@ cpp_geodesics <- function(coordinates, members, neighbours, mutual, sources, run
     .Call(`_duase_cpp_geodesics`, coordinates, members, neighbours, mutual, sources, runner)
 }
 
-cpp_best_segmentations <- function(squared, most, runner) {
-    .Call(`_duase_cpp_best_segmentations`, squared, most, runner)
-}
-
 cpp_layer_parts <- function(network, left, inverses, weights, runner) {
     .Call(`_duase_cpp_layer_parts`, network, left, inverses, weights, runner)
-}
-
-cpp_strength_departures <- function(network, as_sender, times, scales, runner) {
-    .Call(`_duase_cpp_strength_departures`, network, as_sender, times, scales, runner)
 }
 
 cpp_covariances <- function(fit, over_layers, nodes, slices, type, widen, names, runner) {
@@ -187,6 +179,26 @@ cpp_sample_dot_product <- function(left, right, request, runner) {
 
 cpp_sample_blocks <- function(nodes, blocks, left, right, request, runner) {
     .Call(`_duase_cpp_sample_blocks`, nodes, blocks, left, right, request, runner)
+}
+
+cpp_scan_series <- function(view, periods, model, signatures, groups, runner) {
+    .Call(`_duase_cpp_scan_series`, view, periods, model, signatures, groups, runner)
+}
+
+cpp_whiten_series <- function(view, periods, model, runner) {
+    .Call(`_duase_cpp_whiten_series`, view, periods, model, runner)
+}
+
+cpp_slice_sums <- function(network, runner) {
+    .Call(`_duase_cpp_slice_sums`, network, runner)
+}
+
+cpp_node_weights <- function(network, as_sender, least, most, runner) {
+    .Call(`_duase_cpp_node_weights`, network, as_sender, least, most, runner)
+}
+
+cpp_block_weights <- function(network, layers, senders, receivers, runner) {
+    .Call(`_duase_cpp_block_weights`, network, layers, senders, receivers, runner)
 }
 
 cpp_has_padded_numbers <- function(path, separator, runner) {

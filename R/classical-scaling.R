@@ -1,9 +1,3 @@
-# The inner products of centred points whose squared distances are given: -J D J / 2.
-centred_gram <- function(squared) {
-  means <- rowMeans(squared)
-  (outer(means, means, "+") - mean(means) - squared) / 2
-}
-
 # Classical multidimensional scaling of `count` points. The `members` alone fix the axes; every
 # point is then placed on them by Gower's formula, which gives the members their usual coordinates.
 # `times(x)` multiplies by the points x members matrix of squared distances, which may be too large

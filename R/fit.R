@@ -29,7 +29,7 @@ check_fit <- function(fit, arg = deparse(substitute(fit))) {
   for (side in c("left", "right")) {
     rows <- if (is.list(fit$rows) && is.list(fit$rows[[side]])) stored_rows(fit, side)
     if (!identical(ncol(rows$values), length(fit$values))) refuse_edited_fit(arg)
-    if (!run_core(cpp_check_rows, rows, task = "Checking the fit")) {
+    if (!run_core(cpp_check_rows, rows, task = "Checking the fit", threads = 1)) {
       abort("The fit's positions must all be finite.")
     }
   }
@@ -44,7 +44,13 @@ refuse_edited_fit <- function(arg) {
 has_whole_fields <- function(fit) {
   values <- fit$values
   inherits(fit$network, "duase_network") && has_whole_settings(fit$settings) &&
-    is.double(values) && length(values) > 0 && all(is.finite(values) & values >= 0)
+    is.double(values) && length(values) > 0 && all(is.finite(values) & values >= 0) &&
+    has_whole_extras(fit)
+}
+
+has_whole_extras <- function(fit) {
+  (is.null(fit$signature) || rlang::is_integer(fit$signature, 2)) &&
+    (is.null(fit$selection) || is.list(fit$selection))
 }
 
 has_whole_settings <- function(settings) {

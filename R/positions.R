@@ -43,7 +43,7 @@ is_side_name <- function(name) {
     return(.subset2(x, i, ...))
   }
   what <- paste0("`fit$", i, "`, of which positions() gives any part,")
-  rows_as_array(stored_rows(upgrade_fit(x), i), what)
+  rows_as_array(stored_rows(check_fit(x, "fit"), i), what)
 }
 
 #' @export

@@ -175,18 +175,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_best_segmentations
-std::vector<std::vector<int>> cpp_best_segmentations(const Rcpp::NumericMatrix& squared, int most, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_best_segmentations(SEXP squaredSEXP, SEXP mostSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type squared(squaredSEXP);
-    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_best_segmentations(squared, most, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_layer_parts
 std::vector<double> cpp_layer_parts(const Rcpp::List& network, const Rcpp::List& left, const std::vector<double>& inverses, const std::vector<double>& weights, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_layer_parts(SEXP networkSEXP, SEXP leftSEXP, SEXP inversesSEXP, SEXP weightsSEXP, SEXP runnerSEXP) {
@@ -198,20 +186,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_layer_parts(network, left, inverses, weights, runner));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_strength_departures
-Rcpp::NumericMatrix cpp_strength_departures(const Rcpp::List& network, bool as_sender, const std::vector<int>& times, const std::vector<double>& scales, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_strength_departures(SEXP networkSEXP, SEXP as_senderSEXP, SEXP timesSEXP, SEXP scalesSEXP, SEXP runnerSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
-    Rcpp::traits::input_parameter< bool >::type as_sender(as_senderSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type times(timesSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type scales(scalesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_strength_departures(network, as_sender, times, scales, runner));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -601,6 +575,73 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_scan_series
+Rcpp::List cpp_scan_series(const Rcpp::List& view, const Rcpp::List& periods, const Rcpp::List& model, const Rcpp::List& signatures, const std::vector<int>& groups, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_scan_series(SEXP viewSEXP, SEXP periodsSEXP, SEXP modelSEXP, SEXP signaturesSEXP, SEXP groupsSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type view(viewSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type periods(periodsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type signatures(signaturesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scan_series(view, periods, model, signatures, groups, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_whiten_series
+Rcpp::NumericMatrix cpp_whiten_series(const Rcpp::List& view, const Rcpp::List& periods, const Rcpp::List& model, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_whiten_series(SEXP viewSEXP, SEXP periodsSEXP, SEXP modelSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type view(viewSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type periods(periodsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_whiten_series(view, periods, model, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_slice_sums
+Rcpp::NumericMatrix cpp_slice_sums(const Rcpp::List& network, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_slice_sums(SEXP networkSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_slice_sums(network, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_node_weights
+Rcpp::List cpp_node_weights(const Rcpp::List& network, bool as_sender, int least, int most, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_node_weights(SEXP networkSEXP, SEXP as_senderSEXP, SEXP leastSEXP, SEXP mostSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< bool >::type as_sender(as_senderSEXP);
+    Rcpp::traits::input_parameter< int >::type least(leastSEXP);
+    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_node_weights(network, as_sender, least, most, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_block_weights
+Rcpp::NumericMatrix cpp_block_weights(const Rcpp::List& network, const std::vector<int>& layers, const Rcpp::NumericMatrix& senders, const Rcpp::NumericMatrix& receivers, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_block_weights(SEXP networkSEXP, SEXP layersSEXP, SEXP sendersSEXP, SEXP receiversSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type layers(layersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type senders(sendersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type receivers(receiversSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_block_weights(network, layers, senders, receivers, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_has_padded_numbers
 bool cpp_has_padded_numbers(const std::string& path, char separator, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_has_padded_numbers(SEXP pathSEXP, SEXP separatorSEXP, SEXP runnerSEXP) {
@@ -638,9 +679,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_square_distances", (DL_FUNC) &_duase_cpp_square_distances, 3},
     {"_duase_cpp_times_squared_distances", (DL_FUNC) &_duase_cpp_times_squared_distances, 4},
     {"_duase_cpp_geodesics", (DL_FUNC) &_duase_cpp_geodesics, 6},
-    {"_duase_cpp_best_segmentations", (DL_FUNC) &_duase_cpp_best_segmentations, 3},
     {"_duase_cpp_layer_parts", (DL_FUNC) &_duase_cpp_layer_parts, 5},
-    {"_duase_cpp_strength_departures", (DL_FUNC) &_duase_cpp_strength_departures, 5},
     {"_duase_cpp_covariances", (DL_FUNC) &_duase_cpp_covariances, 8},
     {"_duase_cpp_mean_covariances", (DL_FUNC) &_duase_cpp_mean_covariances, 3},
     {"_duase_cpp_persistence", (DL_FUNC) &_duase_cpp_persistence, 2},
@@ -672,6 +711,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_sightings", (DL_FUNC) &_duase_cpp_sightings, 4},
     {"_duase_cpp_sample_dot_product", (DL_FUNC) &_duase_cpp_sample_dot_product, 4},
     {"_duase_cpp_sample_blocks", (DL_FUNC) &_duase_cpp_sample_blocks, 6},
+    {"_duase_cpp_scan_series", (DL_FUNC) &_duase_cpp_scan_series, 6},
+    {"_duase_cpp_whiten_series", (DL_FUNC) &_duase_cpp_whiten_series, 4},
+    {"_duase_cpp_slice_sums", (DL_FUNC) &_duase_cpp_slice_sums, 2},
+    {"_duase_cpp_node_weights", (DL_FUNC) &_duase_cpp_node_weights, 5},
+    {"_duase_cpp_block_weights", (DL_FUNC) &_duase_cpp_block_weights, 5},
     {"_duase_cpp_has_padded_numbers", (DL_FUNC) &_duase_cpp_has_padded_numbers, 3},
     {"_duase_cpp_unusual_text", (DL_FUNC) &_duase_cpp_unusual_text, 1},
     {NULL, NULL, 0}

@@ -1,12 +1,10 @@
 #include <algorithm>
 #include <string>
 
-#include "change/departures.h"
 #include "change/deviations.h"
 #include "change/distances.h"
 #include "change/geodesics.h"
 #include "change/layer_parts.h"
-#include "change/segmentation.h"
 #include "change/slice_sums.h"
 #include "convert.h"
 #include "convert_presence.h"
@@ -159,14 +157,6 @@ Rcpp::List cpp_geodesics(const Rcpp::NumericMatrix& coordinates, int members, in
 }
 
 // [[Rcpp::export(rng = false)]]
-std::vector<std::vector<int>> cpp_best_segmentations(const Rcpp::NumericMatrix& squared, int most,
-                                                     const Rcpp::List& runner) {
-  require_intact(squared.nrow() == squared.ncol() && most >= 0 && most < squared.nrow());
-  duase::Executor executor = duase::make_executor(runner);
-  return duase::best_segmentations(squared.begin(), squared.nrow(), most, executor);
-}
-
-// [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_layer_parts(const Rcpp::List& network, const Rcpp::List& left,
                                     const std::vector<double>& inverses,
                                     const std::vector<double>& weights, const Rcpp::List& runner) {
@@ -178,19 +168,4 @@ std::vector<double> cpp_layer_parts(const Rcpp::List& network, const Rcpp::List&
                  static_cast<int>(weights.size()) == edges.shape.times &&
                  static_cast<int>(inverses.size()) == view.d);
   return duase::layer_parts(edges, view, inverses.data(), weights.data(), executor);
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_strength_departures(const Rcpp::List& network, bool as_sender,
-                                            const std::vector<int>& times,
-                                            const std::vector<double>& scales,
-                                            const Rcpp::List& runner) {
-  duase::Executor executor = duase::make_executor(runner);
-  const duase::NetworkView edges = duase::view_network(network, executor);
-  require_intact(!times.empty() && scales.size() == times.size());
-  Rcpp::NumericMatrix departures(Rcpp::no_init(
-      as_sender ? edges.shape.senders : edges.shape.receivers, static_cast<int>(times.size())));
-  duase::strength_departures(edges, as_sender, from_zero(times, edges.shape.times), scales,
-                             executor, departures.begin());
-  return departures;
 }

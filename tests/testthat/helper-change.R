@@ -1,4 +1,11 @@
 source(system.file("bench", "change-designs.R", package = "duase"), local = TRUE)
+source(system.file("bench", "scoreboard-designs.R", package = "duase"), local = TRUE)
+
+# The share of consecutive seeds at which `outcome` is TRUE.
+share_of_seeds <- function(runs, outcome) {
+  outcome <- rlang::enquo(outcome)
+  mean(vapply(seq_len(runs), function(seed) withr::with_seed(seed, rlang::eval_tidy(outcome)), NA))
+}
 
 # A fit whose positions over time are exactly the given nodes x d x times array.
 fit_with_positions <- function(positions) {

@@ -59,7 +59,7 @@ network_calls <- c(result_calls, alist(
   multiple_ase(x, 2), singular_values(x, 2),
   select_dimension(x, "cv", max_d = 3), test_layers(x, 2), test_times(x, 2, pairwise = TRUE),
   test_times(x, 2, "bootstrap", replicates = 20), embed_new(fit, x), align_embedding(fit, x),
-  align_embedding(x, fit)
+  align_embedding(x, fit), merge_nodes(x, c("1" = "2"))
 ))
 
 fit_calls <- c(result_calls, alist(
@@ -67,7 +67,8 @@ fit_calls <- c(result_calls, alist(
   predict(x, data.frame(from = 1, to = 2, layer = 2, time = 5)), embed_new(x, network),
   align_embedding(x, fit), align_embedding(fit, x), slice_distances(x, debias = TRUE),
   slice_distances(x, "layer", "two_to_infinity", normalise = TRUE), iso_mirror(x),
-  change_points(x), change_points(x, type = "slope"), movers(x, 3), movers(x, 3, side = "sender"),
+  anomalies(x), change_points(x), change_points(x, type = "slope"),
+  movers(x, 3), movers(x, 3, side = "sender"),
   positions(x, nodes = 2:3, at = 1), x$left,
   changed_layers(x, 3), trajectories(x), cluster_nodes(x, 2), autoplot(x, ellipses = TRUE)
 ))

@@ -9,7 +9,7 @@ test_that("the calls work on whole objects, and leave out no export that takes o
 
   called <- unlist(lapply(c(network_calls, fit_calls), all.names))
   left_out <- setdiff(getNamespaceExports("duase"), called)
-  expect_match(left_out, "^(read|download|sample)_")
+  expect_match(left_out, "^(read|download|sample|project)_")
 })
 
 test_that("a damaged network or fit gives a result or a refusal", {
