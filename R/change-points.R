@@ -129,6 +129,7 @@ study_changes <- function(fit, type, level, season, wanted = NULL, normalise = F
   check_room(length(kept), type, wanted)
   season <- check_season(season, length(kept))
   network <- keep_slices(fit$network, times = kept)
+  network$presence <- NULL
   d <- length(fit$values)
   views <- period_views(tame_weights(network), d)
   learn <- function(changes) {

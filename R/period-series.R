@@ -95,7 +95,7 @@ layer_view <- function(tally) {
 block_view <- function(tally) {
   network <- tally$network
   events <- network_events(network)
-  events$time <- recode(events$time, "1", rep("1", length(network$times)))
+  events$time <- coded(events$time$codes, "1", rep(1L, length(network$times)))
   pooled <- collect_network(events, bipartite = network$bipartite)
   d <- min(tally$d + spare_block_dimensions, dim(network)[1:2])
   # An empty diagonal would push weak dimensions under the noise.
