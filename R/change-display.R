@@ -7,6 +7,9 @@ print.duase_change_points <- function(x, ...) {
     sep = ""
   )
   print_rows(as.data.frame(x), 20)
+  if (nrow(x) == 0 && sum(!series$gaps) < fewest_telling_periods) {
+    cat("So few times say little of what is ordinary. test_times() asks whether they differ.\n")
+  }
   print_movement(attr(x, "ordinary"), series$labels[series$gaps])
   invisible(x)
 }
@@ -47,7 +50,7 @@ plot_judged_series <- function(changes) {
   ggplot2::ggplot(points, ggplot2::aes(.data$place, .data$value)) +
     change_marks(changes, levels(points$panel)) +
     ggplot2::geom_path(ggplot2::aes(group = .data$run), joined, colour = plot_colours[["blue"]]) +
-    ggplot2::geom_point(colour = plot_colours[["blue"]], size = if (length(places) > 150) 0.3 else 1) +
+    period_points(length(places)) +
     ggplot2::facet_wrap("panel", ncol = 1, scales = "free_y") +
     slice_axis(short_labels(series$labels), series$axis$places) +
     ggplot2::labs(
@@ -59,6 +62,10 @@ plot_judged_series <- function(changes) {
     ) +
     plot_theme() +
     ggplot2::theme(legend.position = "bottom")
+}
+
+period_points <- function(count) {
+  ggplot2::geom_point(colour = plot_colours[["blue"]], size = if (count > 150) 0.4 else 1.2)
 }
 
 # A line through each event, and just before each other change, named in the first of the `panels`.
@@ -122,9 +129,10 @@ autoplot.duase_anomalies <- function(object, top = 5, ...) {
       ggplot2::aes(ymin = 0, ymax = .data$score),
       colour = plot_colours[["sky"]]
     ) +
-    ggplot2::geom_point(colour = plot_colours[["blue"]], size = if (nrow(points) > 150) 0.5 else 1.5) +
+    period_points(nrow(points)) +
     ggplot2::geom_text(
-      ggplot2::aes(label = short_labels(.data$time)), utils::head(points, check_count(top, min = 0)),
+      ggplot2::aes(label = short_labels(.data$time)),
+      utils::head(points, check_count(top, min = 0)),
       size = 3, vjust = -0.7, hjust = "inward", check_overlap = TRUE
     ) +
     ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.02, 0.1))) +

@@ -2,14 +2,15 @@
 
 # A view that is asked about one given change is wrong this seldom.
 nature_level <- 1e-4
-# Turnover is counted over this many periods on either side, so that steady churn is not taken for it.
+# Turnover is counted over this many periods on either side, so that steady churn is not.
 turnover_periods <- 6
 
-# `found` is from search_changes(). `network` has the periods that were searched, as they were given.
+# `found` is from search_changes(). `network` has the periods searched, with untamed weights.
 change_natures <- function(found, movement, network, d) {
   sees <- function(views) {
     vapply(found$verdicts, function(verdict) {
-      min(verdict$log_p[intersect(views, names(verdict$log_p))], 0) <= max(log(nature_level), min(verdict$log_p))
+      own <- verdict$log_p[names(verdict$log_p) %in% views]
+      any(own <= max(log(nature_level), verdict$overall))
     }, NA)
   }
   pattern <- sees(setdiff(names(movement$views), "volume"))
@@ -53,7 +54,7 @@ is_turnover <- function(network, found, index) {
   network$edges["weight"] <- list(NULL)
   counts <- lapply(sides, function(times) {
     totals <- run_core(cpp_node_totals, keep_slices(network, times = times), task = "Counting")
-    if (network$bipartite) unlist(totals, use.names = FALSE) else totals$from + network$directed * totals$to
+    if (network$bipartite) c(totals$from, totals$to) else totals$from + network$directed * totals$to
   })
   edges <- counts[[1]] + counts[[2]]
   stayed <- counts[[1]] > 0 & counts[[2]] > 0

@@ -1,8 +1,8 @@
 # The search for changes under a model of ordinary movement.
 
-# Changes can hide each other, so the search goes on until this many in a row have failed, as
-# Rosner's test for several outliers does.
-search_patience <- 2
+# Changes hide each other, as several steps look like a random walk. So the search takes any that
+# chance would give less than once, until this many in a row have failed and they grow no stronger.
+search_patience <- 3
 # A change moves at most this far once the others are known.
 nudge_periods <- 3
 
@@ -13,7 +13,7 @@ search_changes <- function(movement, type, level, wanted = NULL) {
   search <- new_search(movement, type, level, wanted)
   changes <- add_changes(search, wanted)
   repeat {
-    changes <- settle_changes(search, changes)
+    changes <- join_events(settle_changes(search, changes))
     each <- seq_along(changes$at)
     verdicts <- lapply(each, judge_change, search = search, changes = changes)
     log_p <- vapply(verdicts, `[[`, 0, "overall")
@@ -33,17 +33,19 @@ keep_changes <- function(changes, which) {
 
 new_search <- function(movement, type, level, wanted) {
   count <- length(movement$axis$places)
-  kinds <- if (type == "slope") "kink" else c("shift", "event", if (movement$persistence > 0) "gradual")
-  scans <- new.env()
+  kinds <- c("shift", "event", if (movement$persistence > 0) "gradual")
+  if (type == "slope") kinds <- "kink"
+  scans <- list()
   # A gradual shift is much the same try as a sudden one.
-  tries <- count * min(length(kinds), 2) * length(movement$views)
+  tries <- (if (type == "slope") count - 2 else 2 * count - 3) * length(movement$views)
   search <- list(
     count = count, kinds = kinds, tries = tries, bar = log(level / tries),
     # An event takes up two places, which may leave too few for a number that was asked for.
     events = 2 * max(wanted, 0) < count, settles = movement$persistence > 0 && is.null(wanted),
     scan = function(changes) {
       key <- paste(c("with", sort(paste(changes$at, changes$kind))), collapse = " ")
-      scans[[key]] <- scans[[key]] %||% scan_movement(movement, changes, kinds)
+      if (is.null(scans[[key]])) scans[[key]] <<- scan_movement(movement, changes, kinds)
+      scans[[key]]
     }
   )
   # Fitting a change lowers the noise that others are measured in, which can hide one that stood
@@ -73,16 +75,18 @@ open_places <- function(search, changes) {
 # Adds the strongest change, again and again, and keeps those up to the last that is significant.
 add_changes <- function(search, wanted) {
   changes <- no_changes
-  passed <- 0
-  bar <- if (is.null(wanted)) search$bar else 0
-  while (length(changes$at) < (wanted %||% (passed + search_patience))) {
-    count <- length(changes$at) + 1
+  failed <- numeric()
+  # One of several steps in a short series explains little of it.
+  bar <- if (is.null(wanted)) log(max(1 / search$tries, min(10 / search$count^2, 0.2))) else 0
+  while (length(changes$at) < (wanted %||% Inf)) {
     new <- strongest_change(search, changes, bar)
     if (is.null(new)) break
     changes <- Map(c, changes, place_change(search, changes, new)[names(changes)])
-    if (judge_change(search, changes, count)$overall <= bar) passed <- count
+    log_p <- judge_change(search, changes, length(changes$at))$overall
+    failed <- if (is.null(wanted) && log_p > search$bar) c(failed, log_p)
+    if (length(failed) >= search_patience && log_p > min(failed)) break
   }
-  keep_changes(changes, seq_len(wanted %||% passed))
+  keep_changes(changes, seq_len(length(changes$at) - length(failed)))
 }
 
 # Of the further changes to which the model gives a log p-value under `bar`, the one that stands out
@@ -155,6 +159,20 @@ settle_changes <- function(search, changes) {
     if (search$settles && new$kind == "event" && change$kind == "shift") next
     changes$at[index] <- new$at
     changes$kind[index] <- new$kind
+  }
+  changes
+}
+
+# After the first of two events in a row the network does not return: they are a shift, and a shift
+# back.
+join_events <- function(changes) {
+  for (first in order(changes$at)) {
+    second <- match(changes$at[first] + 1, changes$at)
+    is_pair <- all(changes$kind[c(first, second)] %in% "event")
+    if (is_pair && !(changes$at[first] + 2) %in% changes$at) {
+      changes$kind[c(first, second)] <- "shift"
+      changes$at[second] <- changes$at[second] + 1L
+    }
   }
   changes
 }

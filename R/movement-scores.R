@@ -31,7 +31,8 @@ usual_scores <- function(scan, open, robust = FALSE) {
     # Neighbouring scores are alike, and the median deviation is half as precise as the variance.
     df <- max(length(own) - 1, 0) / 2
     centre <- stats::median(own)
-    spread <- if (robust && kind != "event") stats::mad(own, centre) else stats::sd(own[-which.max(own)])
+    spread <- stats::sd(own[-which.max(own)])
+    if (robust && kind != "event") spread <- stats::mad(own, centre)
     variance <- (df * spread^2 + model_periods * expected) / (df + model_periods)
     c(
       centre = max(centre, -expected / 3, na.rm = TRUE),

@@ -18,6 +18,8 @@ ratio_knee <- 8
 variance_power <- 0.75
 # Edges that persist less than this are taken not to: the estimate's error is about half as large.
 least_persistence <- 0.15
+# Fewer periods than this cannot show how a series moves.
+fewest_telling_periods <- 8
 
 # The ways in which a series may move, as `Motion` in src/series/whitener.h describes them, with
 # the `prior` count of each. They are spaced so that neighbours are hard to tell apart.
@@ -39,6 +41,7 @@ ordinary_motions <- function(span) {
 # `sloped` makes a straight line part of every series. `changes` are those that are already known.
 learn_movement <- function(views, axis, season = NULL, sloped = FALSE, changes = no_changes) {
   strain <- log(axis$exposure / stats::median(axis$exposure))
+  ramp <- (axis$places - axis$places[1]) / diff(range(axis$places))
   movement <- list(
     views = lapply(views, function(view) {
       c(view, list(weights = rep(1, length(view$floors)), overlap = 1))
@@ -46,6 +49,8 @@ learn_movement <- function(views, axis, season = NULL, sloped = FALSE, changes =
     axis = axis, motions = ordinary_motions(diff(range(axis$places))),
     # Tamed weights and 0/1 edges are not proportional to exposure, so its effect is estimated.
     known = cbind(outer(strain, if (any(strain != 0)) 0:2 else 0, "^"), if (sloped) axis$places),
+    # Where the line is given, a trend is a smooth bend.
+    ramp = if (sloped) (2 * ramp - 1)^2 else ramp,
     seasons = if (is.numeric(season)) season, persistence = 0
   )
   while (is.null(season) && !is.null(found <- find_season(movement, changes))) {
@@ -74,7 +79,7 @@ weigh_series <- function(view, design) {
 
 # Periods two apart differ by 1 + rho times as much as neighbours do. Medians ignore changes.
 edge_persistence <- function(values) {
-  if (nrow(values) < 8) {
+  if (nrow(values) < fewest_telling_periods) {
     return(0)
   }
   distance <- function(lag) stats::median(rowSums(diff(values, lag)^2))
@@ -108,7 +113,8 @@ refit_variances <- function(variances, white, movement) {
   explained <- line$fitted.values - mean(excess)
   by_chance <- (line$rank - 1) * sum(line$residuals^2) / line$df.residual
   # James and Stein's shrinkage, tripled so that chance alone seldom moves the variances.
-  variances <- variances * exp(max(0, 1 - 3 * by_chance / sum(explained^2), na.rm = TRUE) * explained)
+  trust <- max(0, 1 - 3 * by_chance / sum(explained^2), na.rm = TRUE)
+  variances <- variances * exp(trust * explained)
   variances / stats::median(variances)
 }
 
@@ -155,7 +161,10 @@ change_signature <- function(kind, movement) {
 
 # Calls C++ that takes a view, its periods and the motions.
 run_motions <- function(cpp_function, view, movement, design, ...) {
-  periods <- list(places = movement$axis$places, variances = view$variances, design = design)
+  periods <- list(
+    places = movement$axis$places, variances = view$variances, ramp = movement$ramp,
+    design = design
+  )
   knee <- if (length(view$weights) > 1) ratio_knee else Inf
   model <- list(motions = movement$motions, touched = touched_share, knee = knee)
   run_core(cpp_function, view, periods, model, ..., task = "Scanning the series")

@@ -28,7 +28,8 @@ duase::SeriesSet view_series(const Rcpp::List& view) {
 duase::Periods read_periods(const Rcpp::List& periods, std::size_t count) {
   auto design = Rcpp::as<Numbers>(periods["design"]);
   duase::require_intact(design.size() % count == 0);
-  return {numbers(periods, "places", count), numbers(periods, "variances", count), design};
+  return {numbers(periods, "places", count), numbers(periods, "variances", count),
+          numbers(periods, "ramp", count), design};
 }
 
 duase::MotionModel read_model(const Rcpp::List& model) {

@@ -59,7 +59,7 @@ design_c_series <- function(moved = 0, volume = rep(1, 60), sent = matrix(0, 60,
   movers <- seq_len(moved)
   groups[movers, 31:60] <- groups[movers, 1] %% 3 + 1
   blocks <- array(outer(c(0.1 + diag(0.4, 3)), rep(volume, each = 2)), c(3, 3, 2, 60))
-  by_slice <- function(factors) array((activity * exp(factors))[, rep(1:60, each = 2)], c(60, 2, 60))
+  by_slice <- function(logs) array((activity * exp(logs))[, rep(1:60, each = 2)], c(60, 2, 60))
   duase::sample_dmpsbm(
     60, blocks, groups,
     degrees = list(left = by_slice(sent), right = by_slice(received)), family = "poisson"
@@ -210,7 +210,8 @@ judge_changes <- function(changes, design) {
   covered <- as.numeric(intervals$earliest) <= design$times &
     design$times <= as.numeric(intervals$latest)
   c(
-    found = all(hit), right = all(hit & named), false = length(times) - length(unique(nearest[hit])),
+    found = all(hit), right = all(hit & named),
+    false = length(times) - length(unique(nearest[hit])),
     covered = sum(covered, na.rm = TRUE), checked = sum(!is.na(covered))
   )
 }

@@ -70,12 +70,10 @@ Whitener::Whitener(const Motion& motion, const Periods& periods,
   freedom_ = static_cast<int>(count_ - basis_.size());
   if (motion.trend > 0) {
     // An effect of known variance is removed only in part, as in ridge regression.
-    const double variance =
-        motion.trend / std::pow(periods.places.back() - periods.places.front(), 2);
-    std::vector<double> line = whitened_column(periods.places.data());
+    std::vector<double> line = whitened_column(periods.ramp.data());
     const double left = remove_basis(line);
-    log_determinant_ += std::log1p(variance * left);
-    add_to_basis(std::move(line), left + 1 / variance);
+    log_determinant_ += std::log1p(motion.trend * left);
+    add_to_basis(std::move(line), left + 1 / motion.trend);
   }
   for (const Signature& signature : signatures) {
     inverse_information_.push_back(inverse_information(signature));

@@ -6,18 +6,19 @@
 namespace duase {
 
 // One way for a series to move when nothing changes: white noise, plus a first-order
-// autoregression, plus a straight line of random slope. The variances share an unknown factor.
+// autoregression, plus a trend of random size. The variances share an unknown factor.
 struct Motion {
   double persistence;  // of the autoregression over one period; 1 is a random walk
   double wander;       // the variance of its innovations
   double noise;        // the variance of the white noise in a period of usual volume
-  double trend;        // the variance of the line's rise over the whole series
+  double trend;        // the variance of the trend's size
 };
 
 // What all the series of one network share.
 struct Periods {
   std::vector<double> places;     // increasing, in periods
   std::vector<double> variances;  // of each period's sampling noise, against a usual one's
+  std::vector<double> ramp;       // the shape of a trend, from 0 to 1
   std::vector<double> design;     // periods x columns: effects of unknown size, such as the mean
 
   std::size_t count() const { return places.size(); }

@@ -4,7 +4,7 @@ test_that("an anomaly comes first, with its node and layer, and gaps last", {
     counts[, 7, 2, 12] <- stats::rpois(40, 6)
     counts[, , , 3] <- 0
     unusual <- anomalies(duase(counts, d = 1))
-    identical(unlist(unusual[1, c("time", "node", "layer")], use.names = FALSE), c("12", "7", "2")) &&
+    paste(unusual$time, unusual$node, unusual$layer)[1] == "12 7 2" &&
       unusual$time[20] == "3" && is.na(unusual$score[20]) && unusual$p_value[1] < 1e-4
   }), 1)
 })

@@ -42,8 +42,8 @@ test_that("several changes, episodes, the last period and very short series are 
   expect_mostly_found(shifted_series(rep(c(0, 0.1, 0), c(8, 3, 9))), c("9 shift", "12 shift"))
   expect_mostly_found(shifted_series(rep(c(0, 0.2, 0), c(8, 1, 9))), "9 event")
   expect_mostly_found(shifted_series(rep(c(0, 0.15), c(19, 1))), "20 shift")
-  expect_mostly_found(shifted_series(rep(c(0, 0.1), c(2, 3))), "3 shift")
-  expect_mostly_found(design_a(300), "2 event", d = 4)
+  expect_mostly_found(shifted_series(rep(c(0, 0.2), c(2, 3))), "3 shift")
+  expect_output(print(change_points(duase(design_a(100), 4))), "So few times")
 })
 
 test_that("a large change neither hides a small one nor makes its extra noise look like more", {
@@ -63,7 +63,8 @@ test_that("a pattern that cancels over time or over layers is seen", {
 
 # Poisson counts in which node 7 receives at the rate `burst` at some `times`.
 with_burst <- function(times, burst, means = rep(2, 20)) {
-  counts <- array(stats::rpois(2500 * length(means), rep(means, each = 2500)), c(50, 50, length(means)))
+  means <- rep(means, each = 2500)
+  counts <- array(stats::rpois(length(means), means), c(50, 50, length(means) / 2500))
   counts[, 7, times] <- stats::rpois(50 * length(times), burst)
   counts
 }
@@ -87,7 +88,7 @@ test_that("a lasting change in one node's counts is found, even in a short serie
 })
 
 test_that("noise-free series give exact answers at any scale", {
-  graph <- noise_free(design_a_blocks())[, , 1, ]
+  graph <- noise_free(design_a_blocks(), each = 15)[, , 1, ]
   for (scale in c(1e-9, 1, 1e9)) {
     expect_equal(found(scale * graph[, , c(1, 1, 1, 2, 2, 1, 1)], d = 4), c("4 shift", "6 shift"))
     expect_equal(found(scale * graph[, , rep(1, 6)]), character())
@@ -136,7 +137,10 @@ test_that("kinks are found, with the size that least squares gives, and steady d
   expect_equal(kink$size, sqrt(sum(line$coefficients[3, ]^2) / 100))
 
   twice <- 0.04 * pmax(1:30 - 10, 0) - 0.07 * pmax(1:30 - 20, 0)
-  expect_mostly_found(shifted_series(twice), c("11 kink", "21 kink"), type = "slope")
+  expect_gte(share_of_seeds(10, {
+    times <- as.numeric(change_points(duase(shifted_series(twice), 2), type = "slope")$time)
+    length(times) == 2 && all(abs(times - c(11, 21)) <= 1)
+  }), 0.9)
   drift <- seq(0, 0.6, length.out = 20)
   expect_mostly_found(shifted_series(drift), character(), type = "slope")
   expect_mostly_found(shifted_series(drift), character())

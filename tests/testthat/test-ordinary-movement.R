@@ -18,10 +18,12 @@ test_that("a scan is generalised least squares under the motion's covariance", {
       sum(stats::lm.fit(whitened[, -1], whitened[, 1])$residuals^2) + view$floors / unit
     }
     movement <- list(axis = list(places = places), motions = t(c(motion, 1)), persistence = 0.6)
+    movement$ramp <- places / diff(range(places))
     for (kind in c("event", "shift", "gradual", "kink")) {
       expected <- vapply(2:25, function(at) {
         since <- pmax(places - places[at - 1], 0)
-        columns <- list(event = 1:25 == at, shift = since > 0, gradual = 1 - 0.6^since, kink = since)
+        columns <- list(event = 1:25 == at, shift = since > 0, gradual = 1 - 0.6^since)
+        columns$kink <- since
         2 * log(0.75 + 0.25 * (squares(NULL) / squares(columns[[kind]]))^((23 - 1.5) / 2))
       }, 0)
       signature <- list(change_signature(kind, movement))
@@ -63,7 +65,8 @@ test_that("the sums over edges are those of the dense array", {
     })
     expect_equal(busy$weights, expected)
     few <- run_core(cpp_node_weights, network, side == 1, 1L, 3L)
-    expect_equal(sort(few$edges), sort(rowSums(edges)[rowSums(edges) > sort(-rowSums(edges))[4] * -1]))
+    totals <- sort(c(edges, rowSums(edges)), decreasing = TRUE)
+    expect_equal(sort(few$edges, decreasing = TRUE), totals[totals > totals[4]])
   }
   u <- matrix(stats::rnorm(12), 2)
   v <- matrix(stats::rnorm(10), 2)

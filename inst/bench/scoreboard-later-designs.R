@@ -1,0 +1,2 @@
+later_quiet_designs <- list()
+later_changing_designs <- list()
