@@ -87,8 +87,9 @@ All but the first are divided by the period's total.
 what its activity explains.
 }
 
-The last two are the residuals of a regression, in each period, on the nodes' mean positions.
+The last are the residuals of a regression, in each period, on the nodes' mean positions.
 A series needs 20 edges, and one for every two periods. A view keeps the 2,000 that vary most.
+The square of one heavy edge's effect is added to each sum of squares.
 }
 
 \section{Ordinary movement}{
@@ -96,7 +97,8 @@ A series needs 20 edges, and one for every two periods. A view keeps the 2,000 t
 Each series is a mean, an effect of the period's exposure (quadratic in its logarithm), a mean
 for each place in any season, and one of about 17 \emph{motions} at a scale of its own. A motion is
 a sum of white noise, whose variance follows the period's volume and season, an AR(1) or a random
-walk, and a line of random slope. The Kalman filter gives each one's restricted likelihood, and
+walk, and a line of random slope (for kinks, a line is given and this is a parabola).
+The Kalman filter gives each one's restricted likelihood, and
 EM the share of a view's series that follow it. A season is taken if an analysis of variance
 of the one-step errors finds it at 0.001, among those of the calendar and 2 to 60 periods, with
 three full cycles.
@@ -114,11 +116,12 @@ A score gets the larger of two p-values. One is from the chi-squared law of the 
 number of independent series that the view amounts to. The other is a t-test of its cube root
 against the view's scores at all other times: their median, and their median deviation, or for
 events their standard deviation, so that spikes that recur are noise. The model's variance counts
-as 10 of those times. The smallest p-value over the views is adjusted for all periods, kinds and
-views by Benjamini and Hochberg's rule, so a series with no change shows one with a chance of
+as 6 of those times. The smallest p-value over the views is adjusted for all periods, kinds and
+views by Bonferroni's rule, so a series with no change shows one with a chance of
 about \code{level}. Changes are added one at a time, and then each is placed and judged again given
 the others. No random numbers are used. The work is linear in the periods, for each change.
 
+With fewer than about eight times, only a very large change can be told from ordinary movement.
 The dates in \code{confint()} are those whose likelihood is within Siegmund's bound of the best.
 }
 
