@@ -24,11 +24,27 @@ tame_weights <- function(network) {
   receiving <- if (network$directed || network$bipartite) shares(edges$to) else sending
   slice <- rep.int(seq_along(edges$offsets[-1]), diff(edges$offsets))
   expected <- sending[edges$from] * receiving[edges$to] * (sum(sizes) * shares(slice))[slice]
+  if (!is.null(network[["presence"]])) {
+    time <- (slice - 1) %/% length(network$layers) + 1
+    for (side in c("from", "to")) {
+      expected <- expected * share_when_present(network, side, shares(time), time)
+    }
+  }
   unit <- max(stats::median(sizes), .Machine$double.eps)
   usual <- 1 + expected / unit
   tamed <- pmax(log1p(sizes / unit) * usual / log1p(usual), .Machine$double.xmin)
   network$edges$weight <- sign(edges$weight) * tamed
   network
+}
+
+# For each edge, the factor from one end's share of all weight to its share at the edge's `time`.
+# `volumes` are the times' shares.
+share_when_present <- function(network, side, volumes, time) {
+  runs <- presence_runs(network, side)
+  counts <- pmax(sum_over_present(runs, length(network$times)), 1)
+  volumes <- replace(0 * counts, seq_along(volumes), volumes)
+  usual <- sum_over_stays(runs, length(dimnames(network)[[side]]), volumes / counts)
+  1 / (usual[network$edges[[side]]] * counts[time])
 }
 
 sum_of_slices <- function(network) {
@@ -42,7 +58,7 @@ sum_of_slices <- function(network) {
 # NULL if that is none.
 embed_view <- function(network, degree_correct, max_d, keep) {
   network <- tame_weights(network)
-  laplacian <- degree_correct && all(network$edges$weight > 0)
+  laplacian <- degree_correct && all(network$edges$weight > 0) && is.null(network[["presence"]])
   settings <- embedding_settings(laplacian = laplacian, tol = origin_level / 10)
   parts <- decompose_and_choose(network, settings, max_d, keep)
   kept <- seq_len(ncol(parts$left$values))
@@ -52,15 +68,19 @@ embed_view <- function(network, degree_correct, max_d, keep) {
 }
 
 # The view of all slices added up, which has the least noise, in at least `fewest` dimensions.
+# A sum would tell who was present with whom, so with absent nodes the slices are fitted apart, and
+# the positions are averaged afterwards.
 summed_view <- function(network, degree_correct, fewest) {
-  summed <- sum_of_slices(network)
+  is_masked <- !is.null(network[["presence"]])
+  summed <- if (is_masked) network else sum_of_slices(network)
   if (length(summed$edges$from) == 0) {
     return(NULL)
   }
   fewest <- min(fewest, unfolded_size(summed, "double"))
-  for (max_d in unique(pmax(c(20, 50, max_groups), fewest))) {
+  limits <- unique(pmax(if (is_masked) 20 else c(20, 50, max_groups), fewest))
+  for (max_d in limits) {
     view <- embed_view(summed, degree_correct, max_d, function(choice) {
-      if (choice$capped && max_d < max_groups) 0L else max(choice$d, fewest)
+      if (choice$capped && max_d < max(limits)) 0L else max(choice$d, fewest)
     })
     if (!is.null(view)) break
   }
@@ -69,7 +89,7 @@ summed_view <- function(network, degree_correct, fewest) {
 
 # The view with the slices apart, if it has more than the `known` dimensions of their sum.
 sliced_view <- function(network, degree_correct, known, max_d = 20) {
-  if (length(network$edges$offsets) > 2 && known < max_d) {
+  if (length(network$edges$offsets) > 2 && known < max_d && is.null(network[["presence"]])) {
     embed_view(network, degree_correct, max_d, function(choice) {
       if (choice$d > known) choice$d else 0L
     })
@@ -87,7 +107,7 @@ weighted_rows <- function(view, side) {
 # A row for each node: its positions on the `sides`, in all slices, end to end. If there are many,
 # they are reduced to their leading singular directions.
 node_profiles <- function(view, sides) {
-  rows <- lapply(sides, weighted_rows, view = view)
+  rows <- lapply(lapply(sides, weighted_rows, view = view), mean_when_present)
   d <- length(view$values)
   widths <- d * vapply(rows, function(side) length(side$slices), 1)
   count <- 2 * d
@@ -103,6 +123,20 @@ node_profiles <- function(view, sides) {
     }
   }
   profiles
+}
+
+# If nodes are absent from some slices, one slice of their mean positions in the others, with the
+# weight of the slices that it stands for.
+mean_when_present <- function(rows) {
+  if (is.null(rows$present)) {
+    return(rows)
+  }
+  node <- sort(unique(rows$node))
+  counts <- sum_over_stays(rows$present, length(rows$nodes), rep(1, length(rows$slices)))[node]
+  list(
+    offsets = c(0, length(node)), node = node, nodes = rows$nodes, slices = "mean",
+    values = unname(rowsum(rows$values, rows$node)) / counts * sqrt(mean(counts))
+  )
 }
 
 profile_axes <- function(rows, widths, count) {

@@ -140,6 +140,7 @@ follow_rule <- function(selection, method, nth) {
 }
 
 cross_validate <- function(network, max_d) {
+  refuse_presence(network, "Cross-validation")
   check_embedding_memory(network, embedding_settings(), max_d, max_d)
   errors <- lapply(sample.int(.Machine$integer.max, 3), function(seed) {
     run_core(cpp_held_out_errors, network, max_d, seed, task = "Validating")

@@ -12,9 +12,15 @@ namespace duase {
 namespace {
 
 // The senders of one time may say nothing about some direction, as before a new bloc has joined,
-// and least squares alone would then magnify noise without bound. So each unobserved cell counts,
-// with this weight, as holding what the receiver's usual position would give. That biases nothing
-// that is constant, and with a quarter of the senders present it takes 6% off a receiver's move.
+// and least squares alone would then magnify noise without bound. So where they hold a share h of a
+// direction, and are a share s of the senders, a receiver is drawn to its usual position with the
+// weight kPull s (1 - h)^8 against their h. Nothing constant is biased; with h = s = 1/4, a move
+// shrinks by 3%; and a direction that is unseen gets no more noise than one that is seen.
+constexpr double kPull = 0.3;
+constexpr int kPullSquarings = 3;
+
+// Likewise a sender is kept from predicting great moves for the times that it missed: each such
+// cell counts, with this weight, as holding what the receiver's usual position would give.
 constexpr double kUnobservedWeight = 0.02;
 
 // Zeros in place of unobserved cells give each dimension echoes, which are at most 0.62 of its
@@ -150,23 +156,30 @@ class Completion : public Operator {
     };
     absences_.sum_onto(
         kLeft, whole.size(), add_unobserved,
-        [&](const auto& rows, const double* missed) { left.solve(rows, whole, 1, missed); },
-        executor);
+        [&](const auto& rows, const double* missed) { left.solve(rows, whole, missed); }, executor);
     return left;
   }
 
   Factor fit_receivers(const Factor& left, const Factor& usual, Executor& executor) const {
     const std::vector<double> whole = cross_product(left, left, executor);
     Factor right = observed_product(kRight, left, executor);
-    absences_.sum_onto(
-        kRight, whole.size(), [&](const auto& rows, double* sum) { left.add_gram(rows, sum); },
-        [&](const auto& columns, const double* missed) {
-          for (const std::size_t column : columns) {
-            right.add_image(missed, usual[receiver_of_[column]], kUnobservedWeight, right[column]);
-          }
-          right.solve(columns, whole, 1 - kUnobservedWeight, missed);
-        },
-        executor);
+    // The number of rows follows their Gram matrix.
+    const auto add_unobserved = [&](const Absences::Rows& rows, double* sum) {
+      left.add_gram(rows, sum);
+      sum[whole.size()] += static_cast<double>(rows.size());
+    };
+    const auto solve = [&](const Absences::Rows& columns, const double* missed) {
+      const double weight = kPull * (1 - missed[whole.size()] / static_cast<double>(left.rows()));
+      std::vector<double> unseen(missed, missed + whole.size());
+      for (int step = 0; step < kPullSquarings; ++step)
+        unseen = square_share(unseen, whole, rank());
+      for (const std::size_t column : columns) {
+        right.add_image(unseen.data(), usual[receiver_of_[column]], weight, right[column]);
+      }
+      for (std::size_t i = 0; i < unseen.size(); ++i) unseen[i] = missed[i] - weight * unseen[i];
+      right.solve(columns, whole, unseen.data());
+    };
+    absences_.sum_onto(kRight, whole.size() + 1, add_unobserved, solve, executor);
     return right;
   }
 

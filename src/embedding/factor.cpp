@@ -83,12 +83,11 @@ void Factor::add_image(const double* matrix, const double* vector, double scale,
   }
 }
 
-void Factor::solve(const Rows& rows, const std::vector<double>& whole, double share,
-                   const double* part) {
+void Factor::solve(const Rows& rows, const std::vector<double>& whole, const double* part) {
   std::vector<double> lower(rank_ * rank_);
   for (std::size_t j = 0; j < rank_; ++j) {
     for (std::size_t i = j; i < rank_; ++i) {
-      lower[i + rank_ * j] = whole[i + width_ * j] - share * part[i + width_ * j];
+      lower[i + rank_ * j] = whole[i + width_ * j] - part[i + width_ * j];
     }
     const double own = whole[j * (width_ + 1)];
     lower[j * (rank_ + 1)] += own > 0 ? kRidge * own : 1;
@@ -125,6 +124,20 @@ std::vector<double> cross_product(const Factor& a, const Factor& b, Executor& ex
   for (std::size_t index = size; index < sums.size(); ++index) sums[index % size] += sums[index];
   sums.resize(size);
   return sums;
+}
+
+std::vector<double> square_share(const std::vector<double>& part, const std::vector<double>& whole,
+                                 std::size_t rank) {
+  Factor ratio(rank, rank);
+  std::copy_n(part.begin(), rank * ratio.width(), ratio[0]);
+  Factor::Rows rows(rank);
+  std::iota(rows.begin(), rows.end(), 0);
+  std::vector<double> square(part.size());
+  ratio.solve(rows, whole, square.data());
+  for (const std::size_t row : rows) {
+    ratio.add_image(part.data(), ratio[row], 1, &square[ratio.width() * row]);
+  }
+  return square;
 }
 
 double relative_distance(const Factor& x, const Factor& y, const Factor& new_x, const Factor& new_y,

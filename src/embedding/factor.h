@@ -35,8 +35,8 @@ class Factor {
   // P += scale F matrix,
   void add_to_panel(const Rows& rows, const double* matrix, double scale, std::size_t lanes,
                     double* panel) const;
-  // and F = F (whole - share part)^-1, for Gram matrices.
-  void solve(const Rows& rows, const std::vector<double>& whole, double share, const double* part);
+  // and F = F (whole - part)^-1, for Gram matrices.
+  void solve(const Rows& rows, const std::vector<double>& whole, const double* part);
 
   // image += scale matrix vector
   void add_image(const double* matrix, const double* vector, double scale, double* image) const;
@@ -50,6 +50,10 @@ class Factor {
 
 // b'a, which is width x width.
 std::vector<double> cross_product(const Factor& a, const Factor& b, Executor& executor);
+
+// part whole^-1 part, for Gram matrices. If `part` holds a share h of a direction, this holds h^2.
+std::vector<double> square_share(const std::vector<double>& part, const std::vector<double>& whole,
+                                 std::size_t rank);
 
 // The Frobenius norm of x y' - new_x new_y', against that of the second.
 double relative_distance(const Factor& x, const Factor& y, const Factor& new_x, const Factor& new_y,

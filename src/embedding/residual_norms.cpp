@@ -17,6 +17,7 @@ SideValues sums_of_squares(const NetworkView& network, const Problem& problem, d
   const bool is_scaled = !problem.scales[kLeft].empty();
   SideValues sums{std::vector<double>(active[kLeft].size()),
                   std::vector<double>(active[kRight].size())};
+  if (!problem.filled_squares[kLeft].empty()) sums = problem.filled_squares;
   for_each_block(network, executor, [&](Side side, int layer, int time) {
     const std::size_t slice = network.shape.slice(layer, time);
     const BlockPositions rows = active[kLeft].block_positions(layer);
