@@ -15,7 +15,7 @@ slice_reader <- function(network, view, over, degree_correct) {
   partners <- weighted_rows(view, if (is_time) "left" else "right")
   lengths <- row_lengths(partners$values)
   partners$values <- partners$values / pmax(lengths, origin_level * max(lengths))
-  edges <- tame_weights(network)$edges
+  edges <- tame_by_activity(network)$edges
   cells <- cells_per_slice(network)
   slices <- matrix(seq_along(cells), nrow(cells))
   function(slice) {

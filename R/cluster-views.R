@@ -9,7 +9,7 @@ origin_level <- 1e-5
 # Each weight w becomes log(1 + w / median), with its sign, so that a few heavy pairs count for
 # less. That alone would shrink the edges between busy nodes most, and make a group of those nodes.
 # So it is multiplied by what it takes from the weight that their activity leads one to expect.
-tame_weights <- function(network) {
+tame_by_activity <- function(network) {
   edges <- network$edges
   if (is.null(edges$weight)) {
     return(network)
@@ -57,7 +57,7 @@ sum_of_slices <- function(network) {
 # A fit of the tamed network in `keep(d)` dimensions, where d of them stand out from the noise.
 # NULL if that is none.
 embed_view <- function(network, degree_correct, max_d, keep) {
-  network <- tame_weights(network)
+  network <- tame_by_activity(network)
   laplacian <- degree_correct && all(network$edges$weight > 0) && is.null(network[["presence"]])
   settings <- embedding_settings(laplacian = laplacian, tol = origin_level / 10)
   parts <- decompose_and_choose(network, settings, max_d, keep)
