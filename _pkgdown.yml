@@ -20,6 +20,8 @@ reference:
       - duase_network
       - subset.duase_network
       - merge_layers
+      - merge_nodes
+      - project_two_mode
       - snapshot
       - duase_limits
 
@@ -27,10 +29,18 @@ reference:
     contents: [duase, select_dimension, singular_values, omnibus, multiple_ase]
 
   - title: Look at a fit
-    contents: [summary.duase_fit, autoplot.duase_fit, as.data.frame.duase_fit, duase_result]
+    contents:
+      - summary.duase_fit
+      - positions
+      - autoplot.duase_fit
+      - as.data.frame.duase_fit
+      - duase_result
 
-  - title: Find when it changed, and who moved
-    contents: [iso_mirror, change_points, movers, changed_layers, slice_distances, trajectories]
+  - title: Find when it changed
+    contents: [change_points, anomalies, iso_mirror, slice_distances, trajectories]
+
+  - title: Explain a change
+    contents: [movers, changed_layers]
 
   - title: Find groups of nodes
     contents: [cluster_nodes, autoplot.duase_clusters]

@@ -42,10 +42,12 @@ refuse_edited_fit <- function(arg) {
 
 # All but the positions and the network's own fields.
 has_whole_fields <- function(fit) {
-  values <- fit$values
   inherits(fit$network, "duase_network") && has_whole_settings(fit$settings) &&
-    is.double(values) && length(values) > 0 && all(is.finite(values) & values >= 0) &&
-    has_whole_extras(fit)
+    are_singular_values(fit$values) && has_whole_extras(fit)
+}
+
+are_singular_values <- function(values) {
+  is.double(values) && length(values) > 0 && all(is.finite(values) & values >= 0)
 }
 
 has_whole_extras <- function(fit) {
