@@ -4,19 +4,17 @@ movers_title <- function(x) {
 
 #' @export
 print.duase_movers <- function(x, ...) {
-  cat(movers_title(x), ": ", attr(x, "comparison"), "\n", sep = "")
-  print_rows(as.data.frame(x), 10)
-  invisible(x)
+  print_comparisons(x, movers_title(x))
 }
 
 #' @export
 autoplot.duase_movers <- function(object, top = 15, ...) {
   check_dots_empty(...)
-  shown <- utils::head(object, check_count(top))
+  shown <- leading_rows(object, check_count(top))
   parts <- c("activity", "direction")
-  plot_shares(shown$node, shown[parts], "stack") +
+  plot_shares(shown$node, shown[parts], "stack", comparison_panels(object, shown)) +
     ggplot2::labs(
       title = movers_title(object),
-      subtitle = wrapped(attr(object, "comparison")), x = "Share of the squared distance"
+      subtitle = comparison_subtitle(object), x = "Share of the squared distance"
     )
 }

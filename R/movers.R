@@ -19,6 +19,11 @@
 #'   defaults to the last one before `at` that is not a gap. Where times are dates or periods, a
 #'   date names the period that it falls in, and a longer period, such as `2023` or `"2023-Q1"`,
 #'   names all the times that start in it.
+#'
+#'   `at` may also be the result of [change_points()], or some of its rows. A shift or kink then
+#'   compares the segment after it with the one before, each up to the next such change. An event is
+#'   compared with the six periods on either side in its segment. Gaps and other events are left
+#'   out, and the column `change` holds each change's time.
 #' @param side `"receiver"` or `"sender"`. The default is the side that the fit describes:
 #'   receivers over time, and senders over layers.
 #' @return A data frame of class `duase_movers`, largest mover first, with the columns `node`,
@@ -42,13 +47,21 @@ movers <- function(fit, at, before = NULL, side = NULL, over = "time", normalise
   series <- slice_series(fit, over, normalise)
   hint <- other_slices_hint(fit, series$over)
   if (!is.null(hint)) abort(hint)
-  comparison <- compare_slices(series, at, before)
+  comparisons <- compare_slices(series, at, before)
   described <- described_side(fit, series$over)
   side <- check_choice(side %||% described, c("receiver", "sender"), arg = "side")
   if (side != described && fit$network$directed) {
     series <- slice_series(reversed_fit(fit), over, normalise)
   }
+  empty <- data.frame(node = "", distance = 0, share = 0, activity = 0, direction = 0)[0, ]
+  table <- stack_comparisons(
+    comparisons, lapply(comparisons, node_shares, series), empty, "duase_movers",
+    side = if (fit$network$directed) side else "node"
+  )
+  with_node_data(table, fit$network)
+}
 
+node_shares <- function(comparison, series) {
   now <- combine_slices(series, comparison$at)
   then <- combine_slices(series, comparison$before)
   squared <- rowSums((now - then)^2)
@@ -58,12 +71,7 @@ movers <- function(fit, at, before = NULL, side = NULL, over = "time", normalise
     node = series$rows$nodes, distance = sqrt(squared), share = squared / total,
     activity = activity / total, direction = (squared - activity) / total
   )
-  table <- with_node_data(table, fit$network)[order(-squared), ]
-  structure(
-    table,
-    row.names = seq_len(nrow(table)), side = if (fit$network$directed) side else "node",
-    comparison = comparison$text, class = table_class("duase_movers")
-  )
+  table[order(-squared), ]
 }
 
 reversed_fit <- function(fit) {
