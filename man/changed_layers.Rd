@@ -17,7 +17,8 @@ changed_layers(
 \code{unfolding}.}
 
 \item{at, before}{Labels of times, one or several each, with none in common. \code{before} defaults
-to the last time before \code{at} that is not a gap. Dates and longer periods work as in \code{\link[=movers]{movers()}}.}
+to the last time before \code{at} that is not a gap. Dates, longer periods and the result of
+\code{\link[=change_points]{change_points()}} work as in \code{\link[=movers]{movers()}}.}
 
 \item{normalise}{\code{TRUE} scales each slice's positions to a root mean square length of 1, to
 compare pattern and not volume. An empty slice stays at zero.}
@@ -27,8 +28,8 @@ does not depend on it.}
 }
 \value{
 A data frame of class \code{duase_changed_layers}, largest share first, with the columns
-\code{layer}, \code{distance}, \code{share} and \code{baseline}. If nothing changed, all shares are zero. The plot
-shows the \code{top} layers, 20 by default.
+\code{layer}, \code{distance}, \code{share} and \code{baseline}, and \code{change} if \code{at} is a table of changes. If
+nothing changed, all shares are zero. The plot shows the \code{top} layers, 20 by default.
 }
 \description{
 Says whether a change between two times or periods touched all layers or a few.
@@ -42,7 +43,8 @@ layer whose edges stayed the same has a share of zero, whatever the dimension of
 
 Busy layers take a large share of any change. \code{baseline} is the layer's share, in the same
 sense, of the positions themselves, averaged over \code{at} and \code{before}. A change that touches all
-layers alike has shares near the baselines.
+layers alike has shares near the baselines. If the network says who is \code{present}, only the edges
+among the nodes that are present at all the compared times count.
 }
 \examples{
 # A simulated network in which only the layer "trade" becomes denser.

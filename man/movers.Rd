@@ -20,7 +20,12 @@ movers(
 \item{at, before}{Labels of times (or layers), one or several each, with none in common. \code{before}
 defaults to the last one before \code{at} that is not a gap. Where times are dates or periods, a
 date names the period that it falls in, and a longer period, such as \code{2023} or \code{"2023-Q1"},
-names all the times that start in it.}
+names all the times that start in it.
+
+\code{at} may also be the result of \code{\link[=change_points]{change_points()}}, or some of its rows. A shift or kink then
+compares the segment after it with the one before, each up to the next such change. An event is
+compared with the six periods on either side in its segment. Gaps and other events are left
+out, and the column \code{change} holds each change's time.}
 
 \item{side}{\code{"receiver"} or \code{"sender"}. The default is the side that the fit describes:
 receivers over time, and senders over layers.}
