@@ -23,9 +23,10 @@ Rscript -e '
   for (lint in found) print(lint)
   quit(status = as.integer(length(found) > 0))'
 
-echo "one definition of each name in R/"
-# R silently keeps whichever it loads last.
-if grep -ho '^[a-zA-Z_.0-9]* <- ' R/*.R | sort | uniq -d | grep .; then exit 1; fi
+echo "one definition of each name in R"
+# The tests see all of these at once, and R silently keeps whichever it loads last.
+shared=(R/*.R tests/testthat/helper-*.R inst/bench/*designs.R inst/bench/coverage.R)
+if grep -ho '^[a-zA-Z_.0-9]* <- ' "${shared[@]}" | sort | uniq -d | grep .; then exit 1; fi
 
 echo "clang-format"
 clang-format --dry-run --Werror "${sources[@]}" "${headers[@]}"

@@ -3,7 +3,7 @@
 
 # `events` independent events. A node's chance is its rank to the power -`skew`, and a time's is in
 # proportion to `volumes`. `weights` draws that many weights.
-event_log <- function(n, layers, events, skew, volumes, weights = function(count) 1, ...) {
+hub_log <- function(n, layers, events, skew, volumes, weights = function(count) 1, ...) {
   node <- function() factor(sample.int(n, events, TRUE, seq_len(n)^-skew), seq_len(n))
   duase::as_multiplex(data.frame(
     from = node(), to = node(), layer = sample.int(layers, events, TRUE),
@@ -48,9 +48,9 @@ null_designs <- list(
   "1 edge a node, undirected" = function() flat_network(60, 1, 3, 4, directed = FALSE),
   "3 edges a node" = function() flat_network(50, 3, 3, 3),
   "dense" = function() flat_network(20, 16, 3, 4),
-  "hubs" = function() event_log(100, 1, 500, 1, rep(1, 24)),
+  "hubs" = function() hub_log(100, 1, 500, 1, rep(1, 24)),
   "hubs, log-normal weights" = function() {
-    event_log(100, 3, 1500, 1, rep(1, 6), function(count) stats::rlnorm(count, 0, 2))
+    hub_log(100, 3, 1500, 1, rep(1, 6), function(count) stats::rlnorm(count, 0, 2))
   },
   "overdispersed counts" = function() two_groups(25, 3, 4, overdispersed_cells),
   "Pareto weights" = function() {
@@ -77,12 +77,12 @@ thinned_counts <- function(means, times, keep) {
 later_null_designs <- list(
   "0.5 edges a node, 60 times" = function() flat_network(40, 0.5, 1, 60),
   "8 nodes" = function() flat_network(8, 3, 2, 5, directed = FALSE),
-  "steep hubs, undirected" = function() event_log(200, 2, 3000, 1.5, rep(1, 5), directed = FALSE),
+  "steep hubs, undirected" = function() hub_log(200, 2, 3000, 1.5, rep(1, 5), directed = FALSE),
   "signed t weights, bipartite" = function() {
     array(stats::rbinom(2400, 1, 0.2) * stats::rt(2400, 2), c(10, 40, 2, 3))
   },
   "rare bursts" = function() {
-    event_log(60, 2, 800, 0.5, rep(1, 8), function(count) 1 + 200 * stats::rbinom(count, 1, 0.02))
+    hub_log(60, 2, 800, 0.5, rep(1, 8), function(count) 1 + 200 * stats::rbinom(count, 1, 0.02))
   },
   "persistent hubs" = function() thinned_counts(20 / outer(1:40, 1:40), 10, 0.8),
   "sparse, kept at 0.95" = function() thinned_counts(matrix(0.01, 80, 80), 8, 0.95),
@@ -97,9 +97,9 @@ later_null_designs <- list(
 
 # Networks whose times differ.
 changed_designs <- list(
-  "sparse, volume triples" = function() event_log(100, 1, 300, 0, rep(c(1, 3), each = 6)),
+  "sparse, volume triples" = function() hub_log(100, 1, 300, 0, rep(c(1, 3), each = 6)),
   "hubs and weights, volume halves" = function() {
-    event_log(300, 3, 2000, 1, rep(2:1, each = 6), function(count) stats::rlnorm(count, 0, 2))
+    hub_log(300, 3, 2000, 1, rep(2:1, each = 6), function(count) stats::rlnorm(count, 0, 2))
   },
   "overdispersed, six nodes change group" = function() {
     cells <- two_groups(80, 2, 8, function(cells, means) overdispersed_cells(cells, 30 * means^3))

@@ -48,7 +48,8 @@ test_that("a node is one node whatever the type of its column", {
     net <- as_multiplex(data.frame(from = c(100000L, 9L), to = to))
     expect_identical(net$senders, c("9", "100000"))
   }
-  net <- as_multiplex(data.frame(from = c("007", "NA"), to = c("7", "b")))
+  events <- data.frame(from = c("007", "NA"), to = c("7", "b"))
+  expect_message(net <- as_multiplex(events), "may mean \"unknown\"")
   expect_identical(net$senders, c("007", "7", "NA", "b"))
   expect_refusal(as_multiplex(data.frame(from = 1234567890123456789, to = 1)), "as text")
   skip_if_not_installed("bit64")

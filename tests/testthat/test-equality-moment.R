@@ -103,7 +103,7 @@ test_that("a network of isolated edges gives no tiny p-values", {
 
 test_that("a slice that has lost most of its events differs, whatever d is", {
   set.seed(1)
-  network <- event_log(100, 1, 1e6, 0.5, c(rep(1, 23), 0.1))
+  network <- hub_log(100, 1, 1e6, 0.5, c(rep(1, 23), 0.1))
   as_layers <- aperm(dense_slices(network), c(1, 2, 4, 3))
   for (d in list(NULL, 5)) {
     expect_lt(test_times(network, d)$p.value, 1e-10)

@@ -124,6 +124,10 @@ test_that("tables refuse unknown arguments, but not those of data.frame()", {
   )
   for (result in results) {
     expect_refusal(tidy(result, sid = "sender"), "Unknown argument.*sid")
-    expect_identical(dim(data.frame(result)), dim(tidy(result)))
+    table <- data.frame(result)
+    expect_identical(table, data.frame(tidy(result)[seq_along(table)]))
+    # Tests also have broom's columns.
+    has_more <- inherits(result, c("htest", "pairwise.htest"))
+    expect_identical(ncol(tidy(result)) > ncol(table), has_more)
   }
 })
