@@ -55,8 +55,9 @@ settle_groups <- function(points, weights, labels, steps = 10) {
 nested_partitions <- function(points, weights, most) {
   starts <- matrix(1L, nrow(points))
   if (most > 1) {
-    masses <- stats::as.dist(2 / outer(1 / weights, 1 / weights, "+"))
-    tree <- stats::hclust(stats::dist(points)^2 * masses, "ward.D", members = weights)
+    spreads <- 1 / (2 * weights)
+    pair_spreads <- lapply(seq_along(spreads), function(at) spreads[at] + spreads[-seq_len(at)])
+    tree <- stats::hclust(stats::dist(points)^2 / unlist(pair_spreads), "ward.D", members = weights)
     starts <- stats::cutree(tree, seq_len(most))
   }
   lapply(seq_len(most), function(count) settle_groups(points, weights, starts[, count]))
@@ -110,12 +111,19 @@ as_probabilities <- function(scores) {
   odds / rowSums(odds)
 }
 
+# The variance of a point of weight 1 along a typical direction of the scatter about the centres,
+# however many coordinates have none.
+typical_variance <- function(points, weights, centres, labels) {
+  spread <- crossprod((points - centres[labels, , drop = FALSE]) * sqrt(weights))
+  freedom <- length(labels) - sum(tabulate(labels) > 0)
+  max(sum(spread^2) / sum(diag(spread)) / max(freedom, 1), 1e-12, na.rm = TRUE)
+}
+
 # Each point's chance of each group, if the groups are round normal clouds of one size. `fitted`
 # are the points that the partition was made of.
 group_probabilities <- function(points, weights, partition, fitted) {
-  residuals <- points[fitted, , drop = FALSE] - partition$centres[partition$labels, , drop = FALSE]
-  spread <- crossprod(residuals * sqrt(weights[fitted])) / length(fitted)
-  # The variance along a typical direction of the scatter, however many coordinates have none.
-  variance <- max(sum(spread^2) / sum(diag(spread)), 1e-12, na.rm = TRUE)
+  variance <- typical_variance(
+    points[fitted, , drop = FALSE], weights[fitted], partition$centres, partition$labels
+  )
   as_probabilities(-weights / (2 * variance) * squared_distances(points, partition$centres))
 }

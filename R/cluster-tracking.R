@@ -1,12 +1,23 @@
 # Follows groups through times or layers. A group is its members: its centre is found anew in each
 # slice, so it keeps its label as it drifts or grows.
 
-# The chance, before a slice is seen, that a node has changed group since the last. With it, one
-# stray edge does not move a node, and three or four that agree do.
+# The chance, before a slice is seen, that a node has changed group since the last.
 switch_chance <- 0.02
 
 # Below this many edges a node, points gather by their few partners, and not by their own groups.
 fewest_edges_to_regroup <- 5
+
+# A normal law overstates what a few edges say. Where a node is five times as likely to meet its own
+# group, it gives one edge 1.5 to 2 times its true log odds, among 2 to 12 groups.
+normal_excess <- 2
+
+# Among groups that hardly mix, or with overdispersed counts, it overstates far more. So it takes at
+# least three edges to outweigh `switch_chance`.
+most_log_odds <- -log(switch_chance) / 3
+
+# Centres this many standard errors apart speak for two groups, however much closer than usual. It
+# is four times the root of 2, as an undirected edge counts at both ends.
+distinct_errors <- 4 * sqrt(2)
 
 # A function of a slice's number. It gives the slice's active `nodes`, their `points`, which are
 # the mean direction of their partners in the `view`, and `weights`, their effective edges.
@@ -34,17 +45,16 @@ slice_reader <- function(network, view, over, degree_correct) {
   }
 }
 
-# The `centres` and total `masses` of the groups in a slice, given the `beliefs` of its nodes, and
-# the `variance` of a point of weight 1. That is summed over the coordinates, which errs on the side
-# of leaving nodes where they are.
-slice_groups <- function(slice, beliefs) {
-  shares <- beliefs * slice$weights
+# The `centres` of `count` groups in a slice, given its nodes' `labels`, and the squared `errors` of
+# those. An error is Inf if the group has no members, or there is no scatter to judge it by.
+slice_groups <- function(slice, labels, count) {
+  shares <- as_indicators(labels, count) * slice$weights
   masses <- colSums(shares)
   centres <- crossprod(shares, slice$points) / pmax(masses, .Machine$double.xmin)
-  distances <- squared_distances(slice$points, centres)
-  freedom <- nrow(beliefs) - sum(colSums(beliefs) > 0.5)
-  variance <- if (freedom >= 1) max(sum(shares * distances) / freedom, 1e-12) else Inf
-  list(centres = centres, masses = masses, distances = distances, variance = variance)
+  scatter <- sum(slice$weights * (slice$points - centres[labels, , drop = FALSE])^2)
+  freedom <- length(labels) - sum(masses > 0)
+  variance <- if (freedom >= 1) max(scatter / freedom, 1e-12) else Inf
+  list(centres = centres, errors = variance / masses)
 }
 
 as_indicators <- function(labels, count) {
@@ -57,14 +67,23 @@ one_slice_on <- function(beliefs) {
 
 # The beliefs after a slice is seen. A group with no member in it draws no one.
 update_beliefs <- function(slice, beliefs) {
-  members <- as_indicators(max.col(beliefs, "first"), ncol(beliefs))
   log_priors <- log(one_slice_on(beliefs))
+  labels <- max.col(beliefs, "first")
   for (step in 1:3) {
-    groups <- slice_groups(slice, members)
-    scores <- log_priors - slice$weights / (2 * groups$variance) * groups$distances
-    scores[, groups$masses == 0] <- -Inf
+    groups <- slice_groups(slice, labels, ncol(beliefs))
+    is_known <- is.finite(groups$errors)
+    if (!any(is_known)) break
+    variance <- typical_variance(slice$points, slice$weights, groups$centres, labels)
+    distances <- squared_distances(slice$points, groups$centres)
+    distances[, !is_known] <- Inf
+    nearest <- distances[cbind(seq_along(labels), max.col(-distances, "first"))]
+    log_odds <- pmin((distances - nearest) / (2 * variance * normal_excess), most_log_odds)
+    scores <- log_priors - slice$weights * log_odds
+    scores[, !is_known] <- -Inf
     beliefs <- as_probabilities(scores)
-    members <- as_indicators(max.col(beliefs, "first"), ncol(beliefs))
+    earlier <- labels
+    labels <- max.col(beliefs, "first")
+    if (identical(labels, earlier)) break
   }
   beliefs
 }
@@ -118,13 +137,11 @@ follow_groups <- function(read_slice, occupied, beliefs, most) {
       beliefs <- pad_columns(beliefs, max(labels))
       own <- (as_indicators(labels, ncol(beliefs)) + pad_columns(own, ncol(beliefs)) / 2) / 1.5
     }
+    # Members that were sorted by this slice's own noise would pull its centres apart.
+    groups <- slice_groups(slice, max.col(own, "first"), ncol(own))
     own <- update_beliefs(slice, own)
     beliefs[slice$nodes, ] <- own
-    groups <- slice_groups(slice, as_indicators(max.col(own, "first"), ncol(own)))
-    steps[[step]] <- list(
-      nodes = slice$nodes, beliefs = own, centres = groups$centres,
-      errors = groups$variance / groups$masses
-    )
+    steps[[step]] <- c(list(nodes = slice$nodes, beliefs = own), groups)
   }
   steps
 }
@@ -166,8 +183,7 @@ coinciding_groups <- function(steps, pairs) {
   # Two that are never apart are held against a quarter of the widest distance.
   usual <- pmax(usual, max(usual) / 16)
   shortfalls <- pmax(sqrt(usual * precisions) - sqrt(squares), 0)
-  # Centres four standard errors apart are two groups, however much closer than usual.
-  cheapest_path(ifelse(squares > 16, Inf, squares - shortfalls^2) / 2, -log(switch_chance))
+  cheapest_path((squares - pmin(shortfalls, distinct_errors)^2) / 2, -log(switch_chance))
 }
 
 # Viterbi's algorithm for each row, between a state that is free (FALSE) and one that has `costs`.

@@ -16,9 +16,8 @@ tame_by_activity <- function(network) {
   }
   sizes <- abs(edges$weight) / max(abs(edges$weight))
   shares <- function(by) {
-    sums <- numeric(max(by))
-    sums[tabulate(by) > 0] <- rowsum(sizes, by) / sum(sizes)
-    sums
+    running <- c(0, cumsum(sizes[order(by)]))[cumsum(c(1, tabulate(by)))]
+    diff(running) / sum(sizes)
   }
   sending <- shares(edges$from)
   receiving <- if (network$directed || network$bipartite) shares(edges$to) else sending
