@@ -43,7 +43,7 @@ reference:
     contents: [movers, changed_layers]
 
   - title: Find groups of nodes
-    contents: [cluster_nodes, autoplot.duase_clusters]
+    contents: [cluster_nodes, autoplot.duase_clusters, transitions]
 
   - title: Test differences and measure uncertainty
     contents: [test_layers, vcov.duase_fit]

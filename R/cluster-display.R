@@ -1,18 +1,21 @@
 #' @export
 print.duase_clusters <- function(x, ...) {
-  labels <- as.matrix(x$labels)
-  who <- counted(nrow(labels), if (x$side == "both") "node" else x$side)
-  where <- if (x$over != "all") paste(" over", counted(ncol(labels), x$over))
+  members <- member_rows(x)
+  who <- counted(length(members$nodes), if (x$side == "both") "node" else x$side)
+  where <- if (x$over != "all") paste(" over", counted(length(members$slices), x$over))
   cat(counted(x$groups, "group"), " among ", who, where, sep = "")
   cat(if (x$degree_correct) ", corrected for degree", "\n", sep = "")
   unit <- if (x$over == "all") "" else paste0(" in node-", x$over, "s")
-  cat("Sizes", unit, ": ", listed(format_count(tabulate(labels, x$groups)), 10), "\n", sep = "")
+  sizes <- tabulate(members$group, x$groups)
+  cat("Sizes", unit, ": ", listed(format_count(sizes), 10), "\n", sep = "")
   if (isFALSE(x$clear)) cat("The number of groups is not clear-cut; see `$drops`\n")
   if (isTRUE(x$capped)) cat("There may be more groups than the most that were tried\n")
-  if (anyNA(labels)) cat("Inactive: ", format_count(sum(is.na(labels))), "\n", sep = "")
+  inactive <- prod(lengths(members[c("nodes", "slices")])) - length(members$node)
+  if (inactive > 0) cat("Inactive: ", format_count(inactive), "\n", sep = "")
   if (x$over != "all") {
-    switched <- rowSums(labels != usual_groups(labels), na.rm = TRUE) > 0
-    cat("In more than one group: ", counted(sum(switched), "node"), "\n", sep = "")
+    last <- replace(integer(length(members$nodes)), members$node, members$group)
+    switched <- unique(members$node[members$group != last[members$node]])
+    cat("In more than one group: ", counted(length(switched), "node"), "\n", sep = "")
   }
   invisible(x)
 }
@@ -26,17 +29,24 @@ usual_groups <- function(labels) {
 
 #' @export
 as.data.frame.duase_clusters <- function(x, row.names = NULL, # nolint: object_name_linter.
-                                         optional = FALSE, ...) {
+                                         optional = FALSE, ..., empty = NULL) {
   check_table_dots(...)
-  labels <- as.matrix(x$labels)
-  table <- data.frame(node = rep(rownames(labels), ncol(labels)))
-  probabilities <- x$probabilities
-  if (x$over != "all") {
-    table[[x$over]] <- rep(colnames(labels), each = nrow(labels))
-    probabilities <- stack_slices(probabilities)
+  members <- member_rows(x)
+  members$values <- cbind(members$values[cbind(seq_along(members$group), members$group)])
+  node <- members$node
+  slice <- row_slices(members)
+  row <- seq_along(node)
+  if (keeps_empty_rows(list(members), empty, "have no group")) {
+    count <- length(members$nodes)
+    row <- rep(NA_integer_, count * length(members$slices))
+    row[node + count * (slice - 1)] <- seq_along(node)
+    node <- rep_len(seq_len(count), length(row))
+    slice <- rep(seq_along(members$slices), each = count)
   }
-  table$group <- as.vector(labels)
-  table$probability <- probabilities[cbind(seq_along(labels), table$group)]
+  table <- data.frame(node = members$nodes[node])
+  if (x$over != "all") table[[x$over]] <- members$slices[slice]
+  table$group <- members$group[row]
+  table$probability <- members$values[row]
   with_node_data(table, x)
 }
 
@@ -60,16 +70,14 @@ as.data.frame.duase_clusters <- function(x, row.names = NULL, # nolint: object_n
 #' @export
 autoplot.duase_clusters <- function(object, nodes = NULL, ...) {
   check_dots_empty(...)
-  labels <- as.matrix(object$labels)
-  total <- nrow(labels)
-  if (!is.null(nodes)) {
-    if (length(nodes) == 0) abort("`nodes` must name at least one node.")
-    labels <- labels[unique(match_labels(nodes, rownames(labels), "node")), , drop = FALSE]
-  }
+  members <- member_rows(object)
+  total <- length(members$nodes)
+  is_chosen <- !is.null(nodes) || object$over == "all"
+  nodes <- if (is_chosen) chosen_labels(nodes, members$nodes, "node") else most_present(members)
+  labels <- member_labels(members, nodes)
   if (object$over == "all") {
     return(plot_group_sizes(labels, object$groups))
   }
-  if (is.null(nodes)) labels <- most_present(labels)
   labels <- labels[membership_order(labels), , drop = FALSE]
   plot_membership(labels, object$groups, object$axis$places %||% seq_len(ncol(labels))) +
     ggplot2::labs(
@@ -86,10 +94,9 @@ membership_order <- function(labels) {
   do.call(order, c(list(usual_groups(labels)), unname(asplit(labels, 2))))
 }
 
-most_present <- function(labels, most = 300) {
-  presence <- rowSums(!is.na(labels))
-  chosen <- utils::head(order(-presence, spread_keys(nrow(labels))), min(most, sum(presence > 0)))
-  labels[sort(chosen), , drop = FALSE]
+most_present <- function(members, most = 300) {
+  presence <- tabulate(members$node, length(members$nodes))
+  sort(utils::head(order(-presence, spread_keys(length(presence))), min(most, sum(presence > 0))))
 }
 
 plot_membership <- function(labels, groups, places) {

@@ -29,6 +29,8 @@
 #' outweigh a 2% chance of having moved. Groups that coincide in a slice share the larger
 #' one's label there, and take their own again when they part. A slice with enough edges that
 #' falls into other groups altogether is clustered afresh, and labelled by shared members.
+#' Groups that are apart for only a small part of the series, and then faintly, can be taken for one
+#' throughout: give `groups`, or look at that part with [subset()].
 #'
 #' @param fit A fit, as [duase()] returns.
 #' @param groups The number of groups, or a vector of numbers to choose from. `NULL` tries up to ten
@@ -44,14 +46,17 @@
 #'   a nodes x slices matrix. A node with no edges is `NA`, and so in a single partition is one that
 #'   is cut off from all the groups.
 #' * `probabilities`: membership probabilities, nodes x groups or nodes x groups x slices.
+#'   Over slices, only active nodes are stored, and these two arrays are made each time you ask.
 #' * `groups`: the number of groups found.
 #' * `drops`: the drop of each number that was tried, over all slices together.
 #' * `clear`: whether the chosen drop is clear. `NA` for one group, or if `groups` left no choice.
 #' * `capped`: whether the network has more dimensions than the most groups that were tried.
 #' * `axis`: for times or layers, their `labels` and `places`.
 #'
-#' [as.data.frame()] gives `node`, the slice, `group` and that group's `probability`. See
-#' [autoplot.duase_clusters()] for the plot.
+#' [as.data.frame()] gives `node`, the slice, `group` and that group's `probability`. Its flag
+#' `empty` says whether to list a node where it is inactive; by default it does, unless that makes
+#' over 10 million rows.
+#' @seealso [autoplot.duase_clusters()] for the plot, and [transitions()] for splits and merges.
 #' @examples
 #' set.seed(1)
 #' blocks <- array(c(0.5, 0.1, 0.1, 0.5), c(2, 2, 2, 3))
@@ -80,7 +85,7 @@ cluster_nodes <- function(fit, groups = NULL, over = "all", degree_correct = TRU
   has_choice <- length(overall$drops) > 1
   structure(
     c(memberships, list(
-      groups = ncol(memberships$probabilities), drops = overall$drops,
+      drops = overall$drops,
       clear = if (has_choice && overall$drop > 0) overall$drop >= clear_drop else NA,
       capped = has_choice && overall$capped, over = over, side = side,
       degree_correct = degree_correct, node_data = network$node_data
@@ -205,13 +210,14 @@ overall_memberships <- function(overall, nodes) {
   probabilities[overall$active, ] <- keep_groups(overall$probabilities, kept)
   dimnames(probabilities) <- list(nodes, default_labels(length(kept)))
   labels <- stats::setNames(max.col(probabilities, "first"), nodes)
-  list(labels = labels, probabilities = probabilities)
+  list(labels = labels, probabilities = probabilities, groups = length(kept))
 }
 
 slice_memberships <- function(overall, nodes, network, over, groups, degree_correct) {
   axis <- axis_of(network, over)
-  size <- c(length(nodes), ncol(overall$probabilities), length(axis$labels))
-  check_memory(8 * prod(size + c(0, 1, 0)), paste0("The table of groups by ", over))
+  size <- c(length(nodes), ncol(overall$probabilities))
+  rows <- min(length(network$edges$from), prod(size[1], length(axis$labels)))
+  check_memory(32 * rows * size[2], paste0("Following groups by ", over))
   beliefs <- matrix(1 / size[2], size[1], size[2])
   # A node's usual group need not be its first.
   beliefs[overall$active, ] <- (overall$probabilities + 1 / size[2]) / 2
@@ -223,13 +229,12 @@ slice_memberships <- function(overall, nodes, network, over, groups, degree_corr
   if (sum(group_sizes(joined) > 0) >= min(groups %||% 1)) steps <- joined
 
   kept <- largest_first(group_sizes(steps))
-  names <- list(nodes, default_labels(length(kept)), axis$labels)
-  probabilities <- array(NA_real_, lengths(names), names)
-  labels <- matrix(NA_integer_, size[1], size[3], dimnames = names[-2])
-  for (step in seq_along(steps)) {
-    chances <- keep_groups(steps[[step]]$beliefs, kept)
-    probabilities[steps[[step]]$nodes, , occupied[step]] <- chances
-    labels[steps[[step]]$nodes, occupied[step]] <- max.col(chances, "first")
-  }
-  list(labels = labels, probabilities = probabilities, axis = axis)
+  active <- lapply(steps, `[[`, "nodes")
+  values <- do.call(rbind, lapply(steps, function(step) keep_groups(step$beliefs, kept)))
+  members <- list(
+    offsets = cumsum(c(0, replace(numeric(length(axis$labels)), occupied, lengths(active)))),
+    node = unlist(active), group = max.col(values, "first"), values = values, nodes = nodes,
+    slices = axis$labels
+  )
+  list(members = members, axis = axis, groups = length(kept))
 }

@@ -35,19 +35,19 @@ as.data.frame.duase_fit <- function(x, row.names = NULL, # nolint: object_name_l
 # A longer table takes over half a gigabyte.
 most_table_rows <- 1e7
 
-keeps_empty_rows <- function(sides, empty) {
+keeps_empty_rows <- function(sides, empty, and_so = "lie at the origin") {
   count <- function(size) sum(vapply(sides, size, 0)) * ncol(sides[[1]]$values)
   whole <- count(function(rows) prod(lengths(rows[c("nodes", "slices")])))
   if (is.null(empty)) {
     empty <- whole <= most_table_rows || whole == count(function(rows) length(rows$node))
     if (!empty) {
       inform(
-        "Nodes are left out where they have no edges, and so lie at the origin. ",
+        "Nodes are left out where they have no edges, and so ", and_so, ". ",
         "`empty = TRUE` gives all ", counted(whole, "row"), "."
       )
     }
   }
-  if (check_flag(empty)) check_memory(96 * whole, "The table of this fit")
+  if (check_flag(empty)) check_memory(96 * whole, "The table with every node in every slice")
   empty
 }
 

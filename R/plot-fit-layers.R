@@ -63,12 +63,9 @@ point_colours <- function(colour, fit, view, shown) {
   list(values = values, scale = scale, title = title)
 }
 
-# `colour` as a vector over the nodes or a nodes x slices matrix, or NULL.
+# `colour` as a vector over the nodes, a nodes x slices matrix or clusters, or NULL.
 colour_source <- function(colour, fit, view) {
   network <- fit$network
-  if (inherits(colour, "duase_clusters")) {
-    return(colour$labels)
-  }
   if (rlang::is_string(colour)) {
     data <- network$node_data
     if (!colour %in% names(data)) {
@@ -93,13 +90,22 @@ values_at <- function(values, rows, shown) {
       return(seq_len(count))
     }
     found <- match(wanted, names)
-    if (!is.atomic(values) || all(is.na(found))) {
+    if (all(is.na(found))) {
       abort(
         "`colour` must have a value for each of the ", counted(length(wanted), what),
         ", or be named by them."
       )
     }
     found
+  }
+  if (inherits(values, "duase_clusters") && values$over == "all") values <- values$labels
+  if (inherits(values, "duase_clusters")) {
+    members <- member_rows(values)
+    node <- index(members$nodes, 0, rows$nodes, "node")[shown$node]
+    slice <- index(members$slices, 0, rows$slices, "slice")[shown$slice]
+    known <- which(!is.na(node + slice))
+    found <- find_rows(members, node[known], slice[known])
+    return(replace(rep(NA_integer_, length(node)), known, members$group[found]))
   }
   if (!is.atomic(values)) abort("`colour` must be a name, a vector, a matrix or clusters.")
   if (!is.matrix(values)) {

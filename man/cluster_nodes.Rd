@@ -37,6 +37,7 @@ A list of class \code{duase_clusters}:
 a nodes x slices matrix. A node with no edges is \code{NA}, and so in a single partition is one that
 is cut off from all the groups.
 \item \code{probabilities}: membership probabilities, nodes x groups or nodes x groups x slices.
+Over slices, only active nodes are stored, and these two arrays are made each time you ask.
 \item \code{groups}: the number of groups found.
 \item \code{drops}: the drop of each number that was tried, over all slices together.
 \item \code{clear}: whether the chosen drop is clear. \code{NA} for one group, or if \code{groups} left no choice.
@@ -44,8 +45,9 @@ is cut off from all the groups.
 \item \code{axis}: for times or layers, their \code{labels} and \code{places}.
 }
 
-\code{\link[=as.data.frame]{as.data.frame()}} gives \code{node}, the slice, \code{group} and that group's \code{probability}. See
-\code{\link[=autoplot.duase_clusters]{autoplot.duase_clusters()}} for the plot.
+\code{\link[=as.data.frame]{as.data.frame()}} gives \code{node}, the slice, \code{group} and that group's \code{probability}. Its flag
+\code{empty} says whether to list a node where it is inactive; by default it does, unless that makes
+over 10 million rows.
 }
 \description{
 Finds groups of nodes that have the same partners, and how many groups there are.
@@ -79,6 +81,8 @@ drifts or grows. A node changes label where its edges, in that slice and those a
 outweigh a 2\% chance of having moved. Groups that coincide in a slice share the larger
 one's label there, and take their own again when they part. A slice with enough edges that
 falls into other groups altogether is clustered afresh, and labelled by shared members.
+Groups that are apart for only a small part of the series, and then faintly, can be taken for one
+throughout: give \code{groups}, or look at that part with \code{\link[=subset]{subset()}}.
 }
 
 \examples{
@@ -89,4 +93,7 @@ groups <- cluster_nodes(fit, groups = 1:4, over = "time")
 groups
 head(groups$labels)
 plot(groups)
+}
+\seealso{
+\code{\link[=autoplot.duase_clusters]{autoplot.duase_clusters()}} for the plot, and \code{\link[=transitions]{transitions()}} for splits and merges.
 }

@@ -11,6 +11,8 @@ daily_calls <- function(share) {
     checks <- summary(fit), plot(checks),
     changes <- change_points(fit), plot(changes),
     groups <- cluster_nodes(fit), plot(groups),
+    groups <- cluster_nodes(fit, over = "time"), plot(groups),
+    flows <- transitions(groups), plot(flows),
     test <- test_times(net), plot(test)
   ))
 }

@@ -54,3 +54,56 @@ sample_unequal <- function(count, uneven) {
   counts <- array(stats::rnbinom(3 * n^2, size = 1, mu = means), c(n, n, 3))
   list(network = duase::as_multiplex(counts), groups = groups)
 }
+
+# A network whose `groups` are a nodes x times matrix. A node has about `degree` edges at each time,
+# and is five times as likely to meet one of its own group. With `uneven`, degrees are log-normal.
+sample_history <- function(groups, degree = 25, uneven = FALSE, directed = TRUE) {
+  count <- max(groups)
+  n <- nrow(groups)
+  pattern <- 1 + diag(4, count)
+  blocks <- array(pattern / mean(pattern) * degree / n, c(count, count, 1, ncol(groups)))
+  duase::sample_dmpsbm(
+    n, blocks,
+    groups = groups, degrees = if (uneven) stats::rlnorm(n, -0.25, 0.7), directed = directed,
+    family = if (uneven) "poisson" else "bernoulli"
+  )
+}
+
+# The `groups` of each node at each time, and the times and kinds of the `events` in them. `...` is
+# the group of each part in each era; the parts have `sizes`, and the eras `lengths`.
+group_history <- function(events, sizes, lengths, ...) {
+  groups <- cbind(...)[rep(seq_along(sizes), sizes), rep(seq_along(lengths), lengths)]
+  list(groups = groups, events = sort(as.character(events)))
+}
+
+group_histories <- list(
+  steady = group_history(NULL, rep(60, 3), 10, 1:3),
+  "a few move" = group_history(NULL, c(60, 6, 60, 60), c(5, 5), c(1, 1:3), c(1, 2, 2, 3)),
+  "a third move" = group_history(NULL, c(50, 25, 60, 60), c(5, 5), c(1, 1:3), c(1, 2, 2, 3)),
+  split = group_history("6 splits", rep(50, 3), c(5, 5), c(1, 2, 2), 1:3),
+  merge = group_history("6 merges", rep(50, 3), c(5, 5), 1:3, c(1, 2, 2)),
+  "the only one splits" = group_history("5 splits", c(60, 60), c(4, 4), c(1, 1), 1:2),
+  "all merge" = group_history("5 merges", c(60, 60), c(4, 4), 1:2, c(1, 1)),
+  "split in three" = group_history("5 splits", rep(50, 4), c(4, 4), c(1, 2, 2, 2), 1:4),
+  "late split" = group_history("19 splits", rep(50, 3), c(18, 2), c(1, 2, 2), 1:3),
+  "early merge" = group_history("3 merges", rep(50, 3), c(2, 18), 1:3, c(1, 2, 2)),
+  "small split" = group_history("6 splits", c(80, 70, 25), c(5, 5), c(1, 2, 2), 1:3),
+  "split, then merge" = group_history(
+    c("5 splits", "9 merges"), rep(50, 4), c(4, 4, 4), c(1, 1, 3, 4), 1:4, c(1:3, 3)
+  ),
+  "both at once" = group_history(
+    c("6 splits", "6 merges"), rep(50, 4), c(5, 5), c(1, 1, 3, 4), c(1:3, 3)
+  ),
+  "split and return" = group_history(
+    c("5 splits", "8 merges"), rep(50, 3), c(4, 3, 4), c(1, 2, 2), 1:3, c(1, 2, 2)
+  ),
+  "a part joins another" = group_history(
+    c("5 splits", "9 merges"), rep(50, 4), c(4, 4, 4), c(1, 1, 3, 4), 1:4, c(1, 3, 3, 4)
+  )
+)
+
+# The times and kinds of the splits and merges that are found with every default.
+found_events <- function(network) {
+  flows <- duase::transitions(duase::cluster_nodes(duase::duase(network), over = "time"))
+  sort(unique(paste(flows$time, flows$kind)[flows$kind %in% c("splits", "merges")]))
+}

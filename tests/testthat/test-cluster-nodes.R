@@ -172,6 +172,51 @@ test_that("a group that splits gets a second label from then on", {
   expect_found(function() planted(groups, steady_blocks(3, 8)), 3, over = "time")
 })
 
+test_that("nodes that change group are followed among many groups, and strays are not", {
+  groups <- matrix(rep(1:12, 50), 600, 10)
+  groups[1:10, 6:10] <- groups[1:10, 6:10] + 1
+  switches <- function(network) {
+    labels <- cluster_nodes(duase(network), over = "time")$labels
+    rowSums(labels != usual_groups(labels), na.rm = TRUE) > 0
+  }
+  for (seed in 1:3) {
+    switched <- switches(withr::with_seed(seed, sample_history(groups, 15)))
+    expect_gte(sum(switched[1:10]), 8)
+    expect_lte(mean(switched[-(1:10)]), 0.01)
+    expect_lte(mean(switches(withr::with_seed(seed, sample_school(6))$network)), 0.02)
+  }
+})
+
+test_that("groups over time take room only where nodes are active", {
+  withr::local_seed(1)
+  case <- sample_group_log(11000, 2, 150000, 1, 1000)
+  fit <- duase(case$network, 1)
+  withr::local_options(duase.memory_limit = 2^26)
+  found <- cluster_nodes(fit, over = "time")
+  expect_lt(object.size(found), 2^23)
+  expect_refusal(found$probabilities, "memory")
+  expect_message(table <- tidy(found), "empty = TRUE", class = "duase_message")
+  edges <- as.data.frame(case$network)
+  expect_setequal(paste(table$node, table$time), paste(edges$to, edges$time))
+  expect_gte(agreement(table$group, case$groups[as.integer(table$node)]), 0.95)
+  expect_drawable(fit, colour = found)
+})
+
+test_that("groups that hold plain arrays, as those of the first release do, give the same", {
+  network <- withr::with_seed(1, sample_history(group_histories$split$groups, 8, uneven = TRUE))
+  fit <- duase(network)
+  found <- cluster_nodes(fit, over = "time")
+  expect_true(anyNA(found$labels))
+  fields <- c("labels", "probabilities", "groups", "over", "side", "degree_correct")
+  plain <- structure(found[fields], class = class(found))
+  expect_equal(tidy(plain), tidy(found))
+  expect_equal(tidy(found)$group, c(found$labels))
+  expect_equal(tidy(found, empty = FALSE), stats::na.omit(tidy(found)), ignore_attr = TRUE)
+  expect_equal(transitions(plain), transitions(found))
+  drawn <- function(colour) ggplot2::ggplot_build(autoplot(fit, colour = colour))$data
+  expect_equal(drawn(found), drawn(found$labels))
+})
+
 test_that("layers may have unrelated groups", {
   expect_found(function() {
     groups <- list(left = matrix(sample(3, 600, TRUE), 200), right = sample(3, 200, TRUE))
