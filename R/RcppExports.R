@@ -209,3 +209,7 @@ cpp_unusual_text <- function(text) {
     .Call(`_duase_cpp_unusual_text`, text)
 }
 
+cpp_tie_changes <- function(network, roles, scales, senders, receivers, runner) {
+    .Call(`_duase_cpp_tie_changes`, network, roles, scales, senders, receivers, runner)
+}
+

@@ -38,14 +38,19 @@ predict.duase_fit <- function(object, newdata, clip = FALSE, ...) {
   layer <- match_slices(newdata, axis_of(network, "layer"))
   time <- match_slices(newdata, axis_of(network, "time"))
 
-  products <- function(from, to) cell_products(object, from, to, layer, time)
-  if (nrow(newdata) == 0) {
+  values <- fitted_cells(object, from, to, layer, time)
+  if (check_flag(clip)) clip_to_edges(values, network) else values
+}
+
+# For cells that are given by their positions.
+fitted_cells <- function(fit, from, to, layer, time) {
+  if (length(from) == 0) {
     return(numeric())
   }
-  values <- products(from, to)
-  if (!network$directed) values <- (values + products(to, from)) / 2
-  values[!is_observed(network, from, to, time)] <- NA
-  if (check_flag(clip)) clip_to_edges(values, network) else values
+  values <- cell_products(fit, from, to, layer, time)
+  if (!fit$network$directed) values <- (values + cell_products(fit, to, from, layer, time)) / 2
+  values[!is_observed(fit$network, from, to, time)] <- NA
+  values
 }
 
 # The dot product of the two positions of each cell.

@@ -664,6 +664,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_tie_changes
+Rcpp::List cpp_tie_changes(const Rcpp::List& network, const std::vector<int>& roles, const std::vector<double>& scales, SEXP senders, SEXP receivers, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_tie_changes(SEXP networkSEXP, SEXP rolesSEXP, SEXP scalesSEXP, SEXP sendersSEXP, SEXP receiversSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type roles(rolesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scales(scalesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type senders(sendersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type receivers(receiversSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tie_changes(network, roles, scales, senders, receivers, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_balance", (DL_FUNC) &_duase_cpp_balance, 3},
@@ -718,6 +733,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_block_weights", (DL_FUNC) &_duase_cpp_block_weights, 5},
     {"_duase_cpp_has_padded_numbers", (DL_FUNC) &_duase_cpp_has_padded_numbers, 3},
     {"_duase_cpp_unusual_text", (DL_FUNC) &_duase_cpp_unusual_text, 1},
+    {"_duase_cpp_tie_changes", (DL_FUNC) &_duase_cpp_tie_changes, 6},
     {NULL, NULL, 0}
 };
 
