@@ -1,20 +1,24 @@
 #' @export
 print.duase_changed_edges <- function(x, ...) {
-  heading <- if (nrow(x) == 0) "No tie changed: " else "The ties that changed most: "
-  cat(heading, attr(x, "comparison"), "\n", sep = "")
-  print_rows(as.data.frame(x), 10)
-  invisible(x)
+  print_comparisons(x, "The ties that changed most", function(table, most) {
+    if (nrow(table) == 0) cat("No tie changed.\n")
+    print_rows(table, most)
+  })
 }
 
 #' @export
-autoplot.duase_changed_edges <- function(object, top = 20, ...) {
+autoplot.duase_changed_edges <- function(object, top = NULL, ...) {
   check_dots_empty(...)
-  shown <- as.data.frame(utils::head(object, check_count(top)))
+  top <- check_count(top %||% if (length(attr(object, "comparison")) > 1) 5 else 20, arg = "top")
+  shown <- leading_rows(object, top)
   shown$rank <- seq_len(nrow(shown))
-  labels <- paste(
-    short_labels(shown$from), if (attr(object, "directed")) "to" else "and", short_labels(shown$to)
-  )
-  if (length(unique(object$layer)) > 1) labels <- paste0(labels, ": ", short_labels(shown$layer))
+  panels <- comparison_panels(object, shown)
+  if (!is.null(panels)) shown$panel <- factor(panels, unique(panels))
+  link <- if (attr(object, "directed")) "to" else "and"
+  labels <- sprintf("%s %s %s", short_labels(shown$from), link, short_labels(shown$to))
+  if (length(unique(object$layer)) > 1) {
+    labels <- sprintf("%s (%s)", labels, short_labels(shown$layer))
+  }
   ggplot2::ggplot(shown, ggplot2::aes(y = .data$rank)) +
     ggplot2::geom_segment(
       ggplot2::aes(x = .data$before, xend = .data$after, yend = .data$rank),
@@ -25,9 +29,12 @@ autoplot.duase_changed_edges <- function(object, top = 20, ...) {
     ggplot2::scale_colour_manual(
       limits = c("before", "after"), values = unname(plot_colours[c("sky", "vermillion")])
     ) +
-    ggplot2::scale_y_reverse(breaks = shown$rank, labels = labels) +
+    ggplot2::scale_y_reverse(
+      breaks = shown$rank, labels = labels, expand = ggplot2::expansion(add = 0.6)
+    ) +
+    list(if (!is.null(panels)) ggplot2::facet_wrap("panel", ncol = 1, scales = "free")) +
     ggplot2::labs(
-      title = "The ties that changed most", subtitle = wrapped(attr(object, "comparison")),
+      title = "The ties that changed most", subtitle = comparison_subtitle(object),
       x = "Mean weight", y = NULL, colour = NULL
     ) +
     plot_theme() +

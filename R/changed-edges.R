@@ -29,8 +29,9 @@
 #'   * `fitted_before` and `fitted_after`: the same means of [predict()]. Where they differ less,
 #'     the fit's dimensions do not hold the change.
 #'   * `score`: positive for a tie that grew, and negative for one that weakened.
+#'   * `change`, if `at` is a table of changes.
 #'
-#'   The plot shows the means of the `top` ties, 20 by default.
+#'   The plot shows the means of the `top` ties: by default 20, or 5 of each of several changes.
 #' @seealso [movers()] and [changed_layers()] say which nodes and layers changed.
 #' @examples
 #' # A simulated network in which nodes 1 to 6 draw together from time 11.
@@ -49,12 +50,14 @@ changed_edges <- function(fit, at, before = NULL, top = 100, normalise = FALSE,
   fit$network <- check_network(fit$network)
   top <- check_count(top)
   series <- slice_series(fit, "time", normalise)
-  comparison <- compare_slices(series, at, before)
-  table <- leading_ties(fit, series, comparison, top)
-  structure(
-    table,
-    directed = fit$network$directed, comparison = comparison$text,
-    class = table_class("duase_changed_edges")
+  comparisons <- compare_slices(series, at, before)
+  empty <- data.frame(
+    from = "", to = "", layer = "", before = 0, after = 0, fitted_before = 0, fitted_after = 0,
+    score = 0
+  )[0, ]
+  stack_comparisons(
+    comparisons, lapply(comparisons, leading_ties, fit, series, top), empty, "duase_changed_edges",
+    directed = fit$network$directed
   )
 }
 
@@ -65,7 +68,7 @@ most_tie_dimensions <- 10
 # Enough to order the ties that share no pattern, and too little for their noise to outrank one.
 least_residual_share <- 0.1
 
-leading_ties <- function(fit, series, comparison, top) {
+leading_ties <- function(comparison, fit, series, top) {
   network <- fit$network
   sides <- list(before = which(comparison$before > 0), after = which(comparison$at > 0))
   ties <- tie_changes(network, series, sides)
@@ -92,18 +95,11 @@ tie_changes <- function(network, series, sides) {
   times <- sort(c(compared, utils::head(others, max(0, fewest_tie_periods - length(compared)))))
   roles <- ifelse(times %in% sides$before, 1L, ifelse(times %in% sides$after, 2L, 3L))
   network <- keep_slices(network, times = times)
-  runs <- function(side) {
-    presence_runs(network, side) %||% constant_runs(dimnames(network)[[side]], length(times))
-  }
   run_core(
-    cpp_tie_changes, network, roles, series$scales[times], runs("from"), runs("to"),
+    cpp_tie_changes, network, roles, series$scales[times], all_runs(network, "from"),
+    all_runs(network, "to"),
     task = "Comparing ties"
   )
-}
-
-constant_runs <- function(labels, times) {
-  count <- length(labels)
-  list(node = seq_len(count), first = rep.int(1L, count), last = rep.int(times, count))
 }
 
 score_ties <- function(ties, network) {

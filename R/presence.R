@@ -65,6 +65,14 @@ presence_runs <- function(network, side) {
   stats::setNames(runs, c("node", "first", "last"))
 }
 
+# The runs of the side "from" or "to", even if everyone is always present.
+all_runs <- function(network, side) {
+  count <- length(dimnames(network)[[side]])
+  always <- rep.int(1L, count)
+  presence_runs(network, side) %||%
+    list(node = seq_len(count), first = always, last = length(network$times) * always)
+}
+
 # A `nodes` x `times` logical matrix, for their positions. NULL if everyone is always present.
 is_present <- function(network, side, nodes = NULL, times = NULL) {
   runs <- presence_runs(network, side)

@@ -1,7 +1,6 @@
 # The network with its periods added up into longer ones. `transform` is what will follow.
 regroup_times <- function(network, by, transform = "none") {
-  old <- network$calendar
-  if (identical(old$unit, by)) {
+  if (identical(network$calendar$unit, by)) {
     return(network)
   }
   # Whether there was any event at all can still be told from ones and zeros.
@@ -12,13 +11,19 @@ regroup_times <- function(network, by, transform = "none") {
       "from its events, with this `by`."
     )
   }
-  times <- c(list(at = if (!anyNA(old$start)) old$start), old[c("dated", "zone", "unit")])
-  if (is.character(by)) times <- dates_in_numbers(old) %||% times
-  periods <- code_periods(list(values = network$times), times, by)
-  if (!is.null(old$unit)) periods <- merge_periods(periods, network)
+  periods <- longer_periods(network, by)
   events <- network_events(network)
   events$time[names(periods)[-1]] <- periods[-1]
   after_adding(rebuild_network(network, events), network)
+}
+
+# As code_periods(). Its `positions` say which new period each of the network's lies in.
+longer_periods <- function(network, by) {
+  old <- network$calendar
+  times <- c(list(at = if (!anyNA(old$start)) old$start), old[c("dated", "zone", "unit")])
+  if (is.character(by)) times <- dates_in_numbers(old) %||% times
+  periods <- code_periods(list(values = network$times), times, by)
+  if (is.null(old$unit)) periods else merge_periods(periods, network)
 }
 
 # `periods` has taken the starts of the network's periods for points. This allows for their extent.
