@@ -9,8 +9,8 @@ print.duase_changed_edges <- function(x, ...) {
 #' @export
 autoplot.duase_changed_edges <- function(object, top = NULL, ...) {
   check_dots_empty(...)
-  top <- check_count(top %||% if (length(attr(object, "comparison")) > 1) 5 else 20, arg = "top")
-  shown <- leading_rows(object, top)
+  top <- top %||% (20 %/% min(max(length(attr(object, "comparison")), 1), most_shown_changes))
+  shown <- leading_rows(object, check_count(top))
   shown$rank <- seq_len(nrow(shown))
   panels <- comparison_panels(object, shown)
   if (!is.null(panels)) shown$panel <- factor(panels, unique(panels))
@@ -32,11 +32,11 @@ autoplot.duase_changed_edges <- function(object, top = NULL, ...) {
     ggplot2::scale_y_reverse(
       breaks = shown$rank, labels = labels, expand = ggplot2::expansion(add = 0.6)
     ) +
-    list(if (!is.null(panels)) ggplot2::facet_wrap("panel", ncol = 1, scales = "free")) +
+    list(if (!is.null(panels)) ggplot2::facet_grid(panel ~ ., scales = "free_y")) +
     ggplot2::labs(
       title = "The ties that changed most", subtitle = comparison_subtitle(object),
       x = "Mean weight", y = NULL, colour = NULL
     ) +
     plot_theme() +
-    ggplot2::theme(legend.position = "bottom")
+    ggplot2::theme(legend.position = "bottom", strip.text.y = ggplot2::element_text(angle = 0))
 }

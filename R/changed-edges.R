@@ -31,7 +31,7 @@
 #'   * `score`: positive for a tie that grew, and negative for one that weakened.
 #'   * `change`, if `at` is a table of changes.
 #'
-#'   The plot shows the means of the `top` ties: by default 20, or 5 of each of several changes.
+#'   The plot shows the means of the `top` ties of each change, by default 20 in all.
 #' @seealso [movers()] and [changed_layers()] say which nodes and layers changed.
 #' @examples
 #' # A simulated network in which nodes 1 to 6 draw together from time 11.

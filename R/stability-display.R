@@ -44,7 +44,8 @@ autoplot.duase_stability <- function(object, ...) {
       breaks = seq_along(labels), labels = labels, expand = ggplot2::expansion(add = c(0.6, 1.2))
     ) +
     ggplot2::labs(
-      title = "The changes that each setting finds", x = NULL, y = NULL, colour = NULL, shape = NULL,
+      title = "The changes that each setting finds",
+      x = NULL, y = NULL, colour = NULL, shape = NULL,
       caption = if (nrow(object) > 0) "Each line is a change, with the share that find it."
     ) +
     plot_theme() +

@@ -1,7 +1,8 @@
 # The settings that stability() tries.
 
-# With fewer periods than this, a setting would miss most changes for that reason alone.
-fewest_default_periods <- 12
+# Fewer periods would miss changes for that reason alone. In simulations, a blatant shift in the
+# middle of a period was missed in a quarter of series of 12 periods, and in none of 16.
+fewest_default_periods <- 16
 
 # Weeks fit into no longer period.
 next_periods <- c(hour = "day", day = "week", month = "quarter", quarter = "year")
@@ -30,7 +31,7 @@ nearby_dimensions <- function(fit) {
 }
 
 usual_transforms <- function(network) {
-  if (network$transform != "none") {
+  if (network$transform != "none" || is_binary(network)) {
     return(if (network$transform == "binary") "binary" else "none")
   }
   weights <- cell_weights(network)

@@ -5,7 +5,6 @@
 #'
 #' Two settings find the same change if their dates are at most one period apart, in the longer of
 #' their periods. Each setting counts once for a change, and each of its changes counts once.
-#' A network of ones and zeros is the same under every transform, so it is run under the first only.
 #'
 #' The settings share their data, so support is no probability. It shows which conclusions rest on a
 #' choice that could have been made otherwise. Longer periods are fewer, and blur a short event, so
@@ -16,9 +15,10 @@
 #'   and doublings. [change_points()] uses at most 10 dimensions, so only one is 10 or more.
 #' @param transform A vector of `"none"`, `"log1p"` and `"binary"`, as in [as_multiplex()]. A
 #'   network's own `"log1p"` is undone first. The default is all that apply, with `"binary"` only if
-#'   most cells are empty. Weights that are not sums of events, such as shares, stay as they are.
+#'   most cells are empty. By default, weights that are all 1, or that are not known to be sums of
+#'   events, such as the shares of [project_two_mode()], stay as they are.
 #' @param by A vector or list of period lengths, as in [as_multiplex()], with `NA` for the fit's
-#'   own. The default is that and the next longer one, if the weights can be added up and 12 periods
+#'   own. The default is that and the next longer one, if the weights can be added up and 16 periods
 #'   are left: days after hours, weeks after days, quarters after months, years after quarters, and
 #'   twice the width for numbers.
 #' @param season As in [change_points()]. In longer periods a season is found anew, unless this is
@@ -78,7 +78,6 @@ stability <- function(fit, d = NULL, transform = NULL, by = NULL, type = "level"
 run_settings <- function(network, by, transforms, dimensions, find_changes) {
   into <- if (is.null(by)) seq_along(network$times) else longer_periods(network, by)$positions
   if (!is.null(by)) network <- regroup_times(network, by, transforms[[1]])
-  if (is_binary(network)) transforms <- transforms[1]
   period <- as.character(by %||% network$calendar$unit %||% NA)
   unlist(recursive = FALSE, lapply(transforms, function(transform) {
     weighted <- transform_weights(network, transform)

@@ -18,7 +18,8 @@ changed_edges(
 \code{unfolding}.}
 
 \item{at, before}{Labels of times, one or several each, with none in common. \code{before} defaults
-to the last time before \code{at} that is not a gap. Dates and longer periods work as in \code{\link[=movers]{movers()}}.}
+to the last time before \code{at} that is not a gap. Dates, longer periods and the result of
+\code{\link[=change_points]{change_points()}} work as in \code{\link[=movers]{movers()}}.}
 
 \item{top}{A whole number: the most ties to return, for each change.}
 
@@ -38,9 +39,10 @@ that is the share of the periods with an edge.
 \item \code{fitted_before} and \code{fitted_after}: the same means of \code{\link[=predict]{predict()}}. Where they differ less,
 the fit's dimensions do not hold the change.
 \item \code{score}: positive for a tie that grew, and negative for one that weakened.
+\item \code{change}, if \code{at} is a table of changes.
 }
 
-The plot shows the means of the \code{top} ties, 20 by default.
+The plot shows the means of the \code{top} ties of each change, by default 20 in all.
 }
 \description{
 Ranks the ties, each a pair of nodes in a layer, by how far they changed between two times or
