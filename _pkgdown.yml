@@ -40,7 +40,7 @@ reference:
     contents: [change_points, anomalies, iso_mirror, slice_distances, trajectories]
 
   - title: Explain a change
-    contents: [movers, changed_layers]
+    contents: [movers, node_changes, changed_layers]
 
   - title: Find groups of nodes
     contents: [cluster_nodes, autoplot.duase_clusters, transitions]

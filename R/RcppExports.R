@@ -149,6 +149,10 @@ cpp_network_totals <- function(network, directed, bipartite, runner) {
     .Call(`_duase_cpp_network_totals`, network, directed, bipartite, runner)
 }
 
+cpp_tally_ties <- function(network, as_sender, nodes, basis, layers, scales, own_runs, partner_runs, runner) {
+    .Call(`_duase_cpp_tally_ties`, network, as_sender, nodes, basis, layers, scales, own_runs, partner_runs, runner)
+}
+
 cpp_check_rows <- function(rows, runner) {
     .Call(`_duase_cpp_check_rows`, rows, runner)
 }

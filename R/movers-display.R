@@ -1,20 +1,63 @@
+is_judged <- function(table) {
+  !all(is.na(table$p_value))
+}
+
 movers_title <- function(x) {
-  paste0("The ", attr(x, "side"), "s that moved most")
+  if (is_judged(x)) {
+    paste0("The ", attr(x, "judged"), "s that moved more than usual")
+  } else {
+    paste0("The ", attr(x, "side"), "s that moved most")
+  }
+}
+
+note_few_times <- function(count) {
+  if (count < fewest_telling_periods) cat("So few times say little of what is ordinary.\n")
 }
 
 #' @export
 print.duase_movers <- function(x, ...) {
-  print_comparisons(x, movers_title(x))
+  print_comparisons(x, movers_title(x), function(table, most) {
+    if (!is_judged(table)) {
+      print_rows(table, most)
+    } else {
+      moved <- has_moved(table)
+      print_rows(table[moved, ], most)
+      cat(
+        if (any(moved)) counted(sum(moved), "node") else "No node", " of the ",
+        format_count(sum(!is.na(table$p_value))), " judged moved more than is usual for it.\n",
+        sep = ""
+      )
+      if (!any(moved)) note_few_times(attr(x, "times"))
+    }
+    print_turnover(table)
+  })
+}
+
+print_turnover <- function(table) {
+  turned <- table$status != "stayed"
+  if (any(turned)) {
+    share <- sum(table$share[turned])
+    cat(
+      counted(sum(table$status == "entered"), "node"), " entered and ",
+      format_count(sum(table$status == "left")), " left",
+      if (share > 0) sprintf(", with %.0f%% of the squared distance", 100 * share), ".\n",
+      sep = ""
+    )
+  }
 }
 
 #' @export
 autoplot.duase_movers <- function(object, top = 15, ...) {
   check_dots_empty(...)
   shown <- leading_rows(object, check_count(top))
+  if (is_judged(object)) shown <- shown[has_moved(shown), ]
+  title <- movers_title(object)
+  if (is_judged(object) && nrow(shown) == 0) title <- "No node moved more than is usual for it"
+  side <- attr(object, "side")
   parts <- c("activity", "direction")
   plot_shares(shown$node, shown[parts], "stack", comparison_panels(object, shown)) +
     ggplot2::labs(
-      title = movers_title(object),
-      subtitle = comparison_subtitle(object), x = "Share of the squared distance"
+      title = title, subtitle = comparison_subtitle(object),
+      x = paste0("Share of the squared distance", if (side != "node") paste0(", as ", side, "s"))
     )
 }

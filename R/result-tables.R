@@ -35,7 +35,7 @@ print_rows <- function(table, most) {
   shown <- utils::head(table, most)
   fractional <- vapply(shown, rlang::is_bare_double, TRUE)
   shares <- fractional & grepl("(^|_)share$|^(activity|direction|baseline)$", names(shown))
-  p_values <- fractional & names(shown) == "p_value"
+  p_values <- fractional & names(shown) %in% c("p_value", "p_adjusted")
   shown[shares] <- lapply(shown[shares], sprintf, fmt = "%.3f")
   shown[p_values] <- lapply(shown[p_values], format.pval, digits = 2, eps = 1e-10)
   if (nrow(table) > 0) print(shown, digits = 3, row.names = FALSE)

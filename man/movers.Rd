@@ -27,8 +27,9 @@ compares the segment after it with the one before, each up to the next such chan
 compared with the six periods on either side in its segment. Gaps and other events are left
 out, and the column \code{change} holds each change's time.}
 
-\item{side}{\code{"receiver"} or \code{"sender"}. The default is the side that the fit describes:
-receivers over time, and senders over layers.}
+\item{side}{\code{"receiver"}, \code{"sender"} or \code{NULL}. With \code{NULL} the p-values see both sides, and the
+distances are of the side that the fit describes: receivers over time, and senders over layers.
+The two sides of a bipartite network are different nodes, so there only that side is seen.}
 
 \item{over}{\code{"time"} or \code{"layer"}: which slices to compare.}
 
@@ -39,15 +40,27 @@ compare pattern and not volume. An empty slice stays at zero.}
 does not depend on it.}
 }
 \value{
-A data frame of class \code{duase_movers}, largest mover first, with the columns \code{node},
-\code{distance}, \code{share}, and \code{activity} and \code{direction}, which add up to \code{share}. Any columns that
-describe the nodes follow. If nothing changed, all shares are zero. The plot shows the \code{top}
-movers, 15 by default.
+A data frame of class \code{duase_movers} with the columns
+\itemize{
+\item \code{node}, \code{distance}, \code{share}, and \code{activity} and \code{direction}, which add up to \code{share}. If
+nothing changed, all shares are zero.
+\item \code{p_value}, and \code{p_adjusted} by Benjamini and Hochberg's rule, or \code{NA} for a node that cannot
+be judged.
+\item \code{status}: \code{"entered"} if the node is in \code{at} but not in \code{before}, \code{"left"} for the reverse,
+and otherwise \code{"stayed"}. Unless the network says who is \code{present}, a node is in a period if
+it has an edge there.
+}
+
+Any columns that describe the nodes follow. The nodes whose \code{p_adjusted} is 0.05 or less come
+first, and then the rest, each by distance. Printing and the plot show only the former, unless
+no node could be judged. The plot shows the \code{top} 15 by default.
 }
 \description{
-Splits the change between two times, two periods or two layers exactly among the nodes.
+Finds the nodes that moved more than is usual for them between two times or periods, and splits
+the change exactly among all nodes. Two layers can be compared too, without p-values.
 }
-\details{
+\section{Distances}{
+
 Let \eqn{a} and \eqn{b} be a node's mean positions over \code{at} and over \code{before}. Its \code{distance}
 is \eqn{\|a - b\|}, and its \code{share} is the square of that over the sum for all nodes, which is
 \eqn{n} times the squared Frobenius distance of \code{\link[=slice_distances]{slice_distances()}}. The share splits in two by
@@ -59,15 +72,44 @@ A fit's positions over time describe nodes as receivers, and those over layers d
 senders. For the other side, the reversed network is embedded with the same settings, which
 takes as long as the fit did. In an undirected network the two sides are the same.
 }
+
+\section{P-values}{
+
+These come from the edges, tamed as in \code{\link[=change_points]{change_points()}}, at all the times that are not gaps. On
+each side, a node has series for its share of a period's weight; for where that weight goes among
+the \eqn{d + 2} leading directions of the network summed over time; and for its shares of the
+four busiest layers. So \code{normalise} changes the distances alone, and a change of volume that all
+share moves nobody. Each series follows the model of ordinary movement of \code{\link[=change_points]{change_points()}}, at
+a scale of its own, and gets the p-value of the likelihood ratio for a difference between \code{at}
+and \code{before}. That is raised if a few edges make the whole difference. A node's p-value is the
+smallest of its series', by Bonferroni's rule.
+
+A tie has two ends, so a mover's partners seem to move too. The strongest movers are therefore
+set aside, twice over, and the rest judged again on their ties with each other.
+
+A node is judged on a side if it has 20 edges there and five times; about eight times are needed
+to find any but the largest moves. Of a very large network only the busiest nodes are judged, up
+to four million values of their series on each side.
+}
+
+\section{Absent nodes}{
+
+If the network says who is \code{present}, a node's means and series are over the times at which it
+is present, and partners who come and go do not move it. A node that is absent from all of \code{at}
+or all of \code{before} has no distance, p-value or share, and one absent from both has no row.
+}
+
 \examples{
-# A simulated network in which node 7 receives far more edges at time 3.
+# A simulated network in which node 7 receives far more edges from time 9.
 set.seed(1)
-graphs <- replicate(3, matrix(rbinom(2500, 1, 0.2), 50), simplify = FALSE)
-graphs[[3]][, 7] <- rbinom(50, 1, 0.9)
+graphs <- replicate(16, matrix(rbinom(2500, 1, 0.2), 50), simplify = FALSE)
+for (time in 9:16) graphs[[time]][, 7] <- rbinom(50, 1, 0.9)
 fit <- duase(graphs, d = 1)
-movers(fit, at = 3)
-plot(movers(fit, at = 3, before = 1:2), top = 5)
+movers(fit, at = 9)
+movers(fit, at = 5)
+plot(movers(fit, at = change_points(fit)))
 }
 \seealso{
-\code{\link[=change_points]{change_points()}} finds the times to look at, and \code{\link[=changed_layers]{changed_layers()}} the layers.
+\code{\link[=change_points]{change_points()}} finds the times to look at, \code{\link[=changed_layers]{changed_layers()}} the layers, and
+\code{\link[=node_changes]{node_changes()}} each node's own time.
 }

@@ -471,6 +471,24 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_tally_ties
+Rcpp::List cpp_tally_ties(const Rcpp::List& network, bool as_sender, const std::vector<int>& nodes, const Rcpp::NumericMatrix& basis, const std::vector<int>& layers, const std::vector<double>& scales, SEXP own_runs, SEXP partner_runs, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_tally_ties(SEXP networkSEXP, SEXP as_senderSEXP, SEXP nodesSEXP, SEXP basisSEXP, SEXP layersSEXP, SEXP scalesSEXP, SEXP own_runsSEXP, SEXP partner_runsSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< bool >::type as_sender(as_senderSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type nodes(nodesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type basis(basisSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type layers(layersSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scales(scalesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type own_runs(own_runsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type partner_runs(partner_runsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tally_ties(network, as_sender, nodes, basis, layers, scales, own_runs, partner_runs, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_check_rows
 bool cpp_check_rows(const Rcpp::List& rows, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_check_rows(SEXP rowsSEXP, SEXP runnerSEXP) {
@@ -718,6 +736,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_unfold", (DL_FUNC) &_duase_cpp_unfold, 2},
     {"_duase_cpp_node_totals", (DL_FUNC) &_duase_cpp_node_totals, 2},
     {"_duase_cpp_network_totals", (DL_FUNC) &_duase_cpp_network_totals, 4},
+    {"_duase_cpp_tally_ties", (DL_FUNC) &_duase_cpp_tally_ties, 9},
     {"_duase_cpp_check_rows", (DL_FUNC) &_duase_cpp_check_rows, 2},
     {"_duase_cpp_find_rows", (DL_FUNC) &_duase_cpp_find_rows, 4},
     {"_duase_cpp_position_array", (DL_FUNC) &_duase_cpp_position_array, 5},

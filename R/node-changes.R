@@ -1,0 +1,120 @@
+#' When did each node change?
+#'
+#' Finds the time of each node's clearest lasting change, and says whether it stands out from that
+#' node's ordinary movement. A node can change while the network as a whole does not.
+#'
+#' The series, the model and the second look at a mover's partners are those of [movers()]. Every
+#' period is tried as the start of a shift, and the node's `time` is the one with the largest
+#' likelihood ratio, summed over its series on one side. Its p-value is adjusted for all those
+#' periods by Bonferroni's rule. A node has one row: to find its other changes, use [subset()] to
+#' keep the times on one side of this one. [anomalies()] finds changes that last one period.
+#'
+#' A node's *displacement* in a period is how far it lies from its mean before the change, in the
+#' direction of the change. The unit is the standard deviation of its noise, from the steps between
+#' its periods. It is measured on the side on which the change is clearest.
+#'
+#' @inheritParams movers
+#' @param fit A fit, as [duase()] returns, with at least five times that are not gaps.
+#' @param nodes Labels of the nodes to judge, or `NULL` for all that have enough edges. The p-values
+#'   are adjusted among these alone.
+#' @param side `"receiver"`, `"sender"`, or `NULL` for both. In a bipartite network `NULL` means the
+#'   receivers.
+#' @return A data frame of class `duase_node_changes`, strongest first, with a row for each node:
+#'   * `node`, and `time`, the first period after its change, as text;
+#'   * `size`: its mean displacement from then on;
+#'   * `p_value`, and `p_adjusted` by Benjamini and Hochberg's rule. Only a node whose `p_adjusted`
+#'     is 0.05 or less is said to have changed, and the `time` of any other means little.
+#'
+#'   Any columns that describe the nodes follow. One of `nodes` that has too few edges or periods
+#'   has `NA`. The plot shows displacement against time, for the labels in its own argument `nodes`,
+#'   or else for the `top` nodes, 6 by default, of those that were asked for or that changed.
+#' @seealso [change_points()] for the network as a whole.
+#' @examples
+#' # A simulated network in which node 7 joins the other group at time 16.
+#' set.seed(1)
+#' graphs <- lapply(1:30, function(time) {
+#'   groups <- replace(rep(1:2, each = 25), 7, if (time < 16) 1 else 2)
+#'   matrix(rbinom(2500, 1, ifelse(outer(groups, groups, "=="), 0.4, 0.1)), 50)
+#' })
+#' changes <- node_changes(duase(graphs, d = 2))
+#' changes
+#' plot(changes, nodes = 6:7)
+#' @export
+node_changes <- function(fit, nodes = NULL, side = NULL, threads = getOption("duase.threads")) {
+  local_threads(threads)
+  fit <- check_fit(fit)
+  network <- check_network(fit$network)
+  if (!is.null(side)) side <- check_choice(side, c("receiver", "sender"))
+  sides <- judged_sides(network, side)
+  labels <- side_nodes(network, sides[1])
+  chosen <- if (!is.null(nodes)) labels[chosen_labels(nodes, labels, "node")]
+  count <- sum(!gap_times(network))
+  if (count < fewest_node_periods) {
+    abort(
+      "Dating a node's change needs at least ", fewest_node_periods, " times that are not gaps, ",
+      "and the fit has ", count, ". Use a shorter `by` in as_multiplex(), or compare two times ",
+      "with movers()."
+    )
+  }
+  study <- study_nodes(fit, chosen)
+  verdicts <- judge_nodes(study, function(series, side) judge_shifts(series, side, study))
+  found <- join_sides(verdicts, network, sides)
+  named <- union(intersect(found$node, chosen %||% labels), chosen)
+  found <- found[match(named, found$node), ]
+  table <- data.frame(
+    node = named, time = study$network$times[found$at], size = found$size,
+    p_value = found$p_value, p_adjusted = stats::p.adjust(found$p_value, "BH")
+  )
+  paths <- matrix(NA_real_, length(network$times), nrow(table), dimnames = list(NULL, table$node))
+  paths[study$kept, !is.na(found$at)] <- as.double(unlist(found$path))
+  structure(
+    with_node_data(table, network),
+    displacement = paths, axis = axis_of(network, "time"), times = count, chosen = !is.null(chosen),
+    class = table_class("duase_node_changes")
+  )
+}
+
+# The verdicts on the likeliest shift of each node of one side: also the period `at` which it
+# starts, its `size`, and the `path` of the node's displacement, a list.
+judge_shifts <- function(series, side, study) {
+  whole <- movement_design(study$movement, no_changes)
+  verdicts <- by_presence(series, side, study, whole, function(part, movement, design, periods) {
+    count <- length(periods)
+    ratios <- series_ratios(part, movement, design, change_signature("shift", movement))
+    owner <- match(part$node, unique(part$node))
+    at <- 1L + max.col(rowsum(t(ratios[-1, , drop = FALSE]), owner), "first")
+    is_after <- outer(seq_len(count), at[owner], ">=")
+    contrasts <- is_after / rep(count + 1 - at[owner], each = count) -
+      (!is_after) / rep(at[owner] - 1, each = count)
+    own <- node_verdicts(part, ratios[cbind(at[owner], seq_along(owner))], contrasts)
+    own$p_value <- pmin(1, (count - 1) * own$p_value)
+    moves <- displacements(part, owner, contrasts, design)
+    own$at <- periods[at]
+    own$size <- moves$size
+    own$path <- lapply(seq_along(at), function(node) {
+      replace(rep(NA_real_, nrow(whole)), periods, moves$paths[node, ])
+    })
+    own
+  })
+  verdicts %||% list2DF(c(no_verdicts, list(at = integer(), size = numeric(), path = list())))
+}
+
+# For each `owner` of some series, the `size` of its change and a row of `paths`.
+displacements <- function(series, owner, contrasts, design) {
+  values <- series$values
+  if (ncol(design) > 1) values <- without_nuisance(values, contrasts, design)
+  values <- scale_columns(values, 1 / sqrt(step_variances(values, series$floors)))
+  moves <- colSums(contrasts * values)
+  size <- sqrt(c(rowsum(moves^2, owner)))
+  from_before <- t(values) + colSums(pmin(contrasts, 0) * values)
+  list(size = size, paths = rowsum(from_before * moves, owner) / pmax(size, .Machine$double.xmin))
+}
+
+# Takes the effects of season and exposure out of series, as least squares finds them beside each
+# one's own step.
+without_nuisance <- function(values, steps, design) {
+  factors <- qr(design)
+  left <- qr.resid(factors, steps)
+  sizes <- colSums(left * values) / pmax(colSums(left^2), rounding_share * colSums(steps^2))
+  qr.resid(factors, values) + scale_columns(steps - left, sizes)
+}

@@ -1,0 +1,176 @@
+# Judges each node's series (R/node-series.R) under the model of ordinary movement.
+
+# The false discovery rate at which a node is said to have moved.
+mover_level <- 0.05
+# A series with less freedom than this cannot show its own scale.
+least_node_freedom <- 3
+# So a node needs this many periods, with one for its mean and one for its change.
+fewest_node_periods <- least_node_freedom + 2
+# A move echoes in the mover's partners, with its strength times the share of their ties that it
+# holds, at most. So up to a third of a node's ties may be to movers, and it is not taken for one.
+echo_strength <- 1 / 3
+# Each round costs as much as the first, and the echoes that two leave are faint.
+most_echo_rounds <- 2
+
+# For each side, a data frame of the nodes that can be judged: `node`, a position, and `p_value`.
+# `judge(series, side)` gives that and each node's `strength`, from one side's series.
+# A tie has two ends, so when a node moves its partners seem to as well. The strongest movers are
+# therefore set aside, and the rest judged again on their ties with each other.
+judge_nodes <- function(study, judge, series = study_series(study)) {
+  verdicts <- Map(judge, series, names(series))
+  aside <- lapply(verdicts, function(own) integer())
+  for (round in seq_len(most_echo_rounds)) {
+    moved <- Map(verdicts, aside, f = function(own, known) {
+      own[stats::p.adjust(own$p_value, "BH") <= mover_level & !own$node %in% known, ]
+    })
+    strongest <- max(unlist(lapply(moved, `[[`, "strength")), 0)
+    if (strongest == 0) break
+    aside <- Map(aside, moved, f = function(known, own) {
+      c(known, own$node[own$strength >= echo_strength * strongest])
+    })
+    dropped <- list(from = aside$sender %||% aside$receiver, to = aside$receiver)
+    study$network <- without_edges_of(study$network, dropped)
+    if (any(gap_times(study$network))) break
+    again <- Map(judge, study_series(study), names(series))
+    verdicts <- Map(verdicts, again, aside, f = function(old, new, known) {
+      # A node whose ties are all with those movers shows nothing of its own.
+      old$p_value[!old$node %in% known] <- 1
+      rbind(new, old[!old$node %in% new$node, ])
+    })
+  }
+  verdicts
+}
+
+study_series <- function(study) {
+  lapply(study$sides, node_series, network = study$network, layers = study$layers)
+}
+
+# One row for each node, from the side on which it stands out most. `node` becomes its label.
+join_sides <- function(verdicts, network, sides) {
+  table <- do.call(rbind, lapply(intersect(sides, names(verdicts)), function(side) {
+    own <- verdicts[[side]]
+    own$node <- side_nodes(network, side)[own$node]
+    own
+  }))
+  table <- table[order(table$p_value), ]
+  tries <- 1 + table$node %in% table$node[duplicated(table$node)]
+  table$p_value <- pmin(1, tries * table$p_value)
+  table <- table[!duplicated(table$node), ]
+  table[order(table$p_value, -table$strength), ]
+}
+
+# The sides whose series count. Those of a bipartite network are different nodes.
+judged_sides <- function(network, side) {
+  if (!network$directed) {
+    return("receiver")
+  }
+  side %||% c("receiver", if (!network$bipartite) "sender")
+}
+
+no_verdicts <- data.frame(node = integer(), p_value = numeric(), strength = numeric())
+
+# Calls `judge(part, movement, design, periods)` on the series of the nodes that are present in the
+# same `periods`, and binds the data frames that it returns; NULL if there are none. The motions
+# that the series of one part follow are more likely in the next.
+by_presence <- function(series, side, study, design, judge) {
+  runs <- presence_runs(study$network, side)
+  stays <- if (!is.null(runs)) split(paste(runs$first, runs$last), runs$node)
+  pattern <- if (is.null(runs)) "" else vapply(stays, toString, "")[as.character(series$node)]
+  groups <- split(seq_along(series$node), rep_len(pattern, length(series$node)))
+  followers <- new.env()
+  parts <- lapply(unname(groups[order(-lengths(groups))]), function(columns) {
+    periods <- seq_along(series$variances)
+    part <- series
+    if (!is.null(runs)) {
+      periods <- which(runs_as_matrix(runs, series$node[columns[1]], periods))
+      part <- keep_node_series(series, columns)
+      part[c("values", "sampling")] <- lapply(part[c("values", "sampling")], function(values) {
+        values[periods, , drop = FALSE]
+      })
+      part$variances <- part$variances[periods]
+    }
+    movement <- study$movement
+    movement$axis$places <- movement$axis$places[periods]
+    movement$ramp <- movement$ramp[periods]
+    design <- design[periods, , drop = FALSE]
+    if (length(periods) - qr(design)$rank > least_node_freedom) {
+      judge(c(part, followers = followers), movement, design, periods)
+    }
+  })
+  do.call(rbind, parts)
+}
+
+# A periods x series matrix of twice the log likelihood ratio of a change with the `signature`.
+series_ratios <- function(series, movement, design, signature) {
+  # A node's series are judged one by one, so nothing is pooled or damped.
+  scan <- function(view, periods, model, ...) {
+    cpp_scan_series(view, periods, replace(model, c("touched", "knee"), list(1, Inf)), ...)
+  }
+  ratios <- array(0, dim(series$values))
+  motions <- movement$motions
+  views <- split(seq_along(series$node), ifelse(series$is_activity, "activity", "partners"))
+  for (name in names(views)) {
+    own <- views[[name]]
+    view <- list(
+      values = series$values[, own, drop = FALSE], floors = series$floors[own],
+      variances = series$variances
+    )
+    view$weights <- (colSums(view$values^2) + view$floors)^variance_power
+    known <- series$followers[[name]] %||% 0
+    movement$motions[, "prior"] <- motions[, "prior"] + known
+    found <- run_motions(scan, view, movement, design, list(signature), seq_along(own))
+    series$followers[[name]] <- known + length(own) * found$shares
+    ratios[, own] <- found$scores / rep(view$weights, each = nrow(ratios))
+  }
+  ratios
+}
+
+# Each node's `p_value` and `strength`, from its series' likelihood `ratios` for one change. The
+# `contrasts` measure that change: a vector over the periods, or a column for each series.
+node_verdicts <- function(series, ratios, contrasts) {
+  moves <- colSums(contrasts * series$values)^2
+  noise <- colSums(contrasts^2 * series$sampling) + .Machine$double.xmin
+  # A few edges are far from normal, so a move must also stand out from the edges that make it.
+  # Steady weights vary less than that says.
+  usual <- colMeans(series$sampling)
+  steadiness <- pmin(1, step_variances(series$values, series$floors) / usual)
+  squares <- pmin(with_lumps(ratios, series$lumps), moves / (steadiness * noise))
+  p_value <- stats::pchisq(squares, 1, lower.tail = FALSE)
+  node <- factor(series$node, unique(series$node))
+  by_node <- function(values, summary) vapply(split(values, node), summary, 0, USE.NAMES = FALSE)
+  data.frame(
+    node = unique(series$node), p_value = pmin(1, tabulate(node) * by_node(p_value, min)),
+    strength = by_node(moves / usual, max)
+  )
+}
+
+# Where edges last, a series moves by a few of them at a time, and its steps have the tail of a
+# difference of Poisson counts. This is the squared z that is as rare, by Chernoff's exponent, as
+# `squares` is among steps whose excess kurtosis is `lumps`.
+with_lumps <- function(squares, lumps) {
+  u <- pmax(sqrt(pmax(squares, 0) * lumps), rounding_share)
+  2 * squares * (asinh(u) / u - 1 / (1 + sqrt(1 + u^2)))
+}
+
+# Each series' noise, as its steps show it.
+step_variances <- function(values, floors) {
+  colMeans(diff(values)^2) / 2 + floors / nrow(values)
+}
+
+# The verdicts on one comparison: `effect` is its trace over the study's periods, and `design` has
+# the other effects.
+judge_effect <- function(study, effect, design, series) {
+  judge_nodes(study, series = series, function(series, side) {
+    by_presence(series, side, study, design, function(part, movement, design, periods) {
+      effect <- effect[periods]
+      contrast <- qr.resid(qr(design), effect)
+      if (sum(contrast^2) <= rounding_share * sum(effect^2)) {
+        return(NULL)
+      }
+      # At the first period, this signature is the effect itself.
+      signature <- list(start = effect, carry = 0 * effect, push = effect)
+      ratios <- series_ratios(part, movement, design, signature)[1, ]
+      node_verdicts(part, ratios, contrast / sum(contrast^2))
+    }) %||% no_verdicts
+  })
+}

@@ -1,0 +1,148 @@
+# The series by which each node is judged, and the study that holds what they share.
+
+# A node needs this many edges on one side to show what is ordinary for it there.
+fewest_node_edges <- 20
+# These bound the work: the busiest nodes of a side are followed, in the busiest layers.
+most_followed_values <- 4e6
+most_followed_layers <- 4
+most_followed_dimensions <- 10
+# The network summed over time has less noise than its periods, and room for further dimensions.
+spare_followed_dimensions <- 2
+# Any basis gives valid tests, so it need not be exact.
+followed_basis_tolerance <- 1e-3
+
+# A list of the tamed `network` of the times that are not gaps, which are `kept`; its `movement`;
+# the `layers` that are followed; and for each of its `sides`, the `nodes` that are followed and the
+# `basis` of their partners. `chosen` are labels of nodes to follow however many others there are.
+# `changes` are known ones, among the kept times.
+study_nodes <- function(fit, chosen = NULL, changes = no_changes) {
+  kept <- which(!gap_times(fit$network))
+  network <- tame_weights(keep_slices(fit$network, times = kept))
+  d <- min(length(fit$values), most_followed_dimensions) + spare_followed_dimensions
+  bases <- partner_bases(network, d)
+  edges <- rowSums(cells_per_slice(network))
+  layers <- utils::head(order(-edges), min(most_followed_layers, sum(edges > 0) - 1))
+  sides <- Map(names(bases), bases, f = function(side, basis) {
+    most <- most_followed_values / (length(kept) * (1 + nrow(basis) + length(layers)))
+    list(name = side, basis = basis, nodes = followed_nodes(network, side, most, chosen))
+  })
+  movement <- learn_movement(
+    list(volume = volume_series(network)), axis_of(network, "time"),
+    sloped = "kink" %in% changes$kind, changes = changes
+  )
+  list(network = network, kept = kept, movement = movement, layers = layers, sides = sides)
+}
+
+side_nodes <- function(network, side) {
+  network[[paste0(side, "s")]]
+}
+
+other_side <- function(side) {
+  if (side == "sender") "receiver" else "sender"
+}
+
+# Ties are left out together, so that the order of the nodes does not matter.
+followed_nodes <- function(network, side, most, chosen) {
+  labels <- side_nodes(network, side)
+  edges <- tabulate(network$edges[[if (side == "sender") "from" else "to"]], length(labels))
+  busy <- which(edges >= fewest_node_edges)
+  busy[rank(-edges[busy], ties.method = "max") <= most | labels[busy] %in% chosen]
+}
+
+# For each side, the d x partners matrix of the leading directions of the network summed over time.
+partner_bases <- function(network, d) {
+  network$presence <- NULL
+  events <- network_events(network)
+  events$time <- coded(events$time$codes, "1", rep(1L, length(network$times)))
+  pooled <- collect_network(events, bipartite = network$bipartite)
+  embed <- function(unfolding) {
+    duase(pooled, min(d, dim(network)[1:2]), unfolding = unfolding, tol = followed_basis_tolerance)
+  }
+  basis <- function(fit, side) {
+    places <- rows_as_array(stored_rows(fit, side), "The partners' directions")
+    t(matrix(places, ncol = length(fit$values))) * sqrt(inverse_values(fit$values))
+  }
+  wide <- embed("wide")
+  bases <- list(receiver = basis(wide, "left"))
+  if (network$directed) {
+    bases$sender <- basis(if (length(network$layers) > 1) embed("long") else wide, "right")
+  }
+  bases
+}
+
+# Each period's total weight, and that of the squared weights.
+period_sums <- function(network) {
+  sums <- run_core(cpp_slice_sums, network, task = "Counting")
+  rowsum(sums, rep(seq_along(network$times), each = length(network$layers)))
+}
+
+# The view from which the season is learnt.
+volume_series <- function(network) {
+  sums <- period_sums(network)
+  noise <- sums[, 2] / sums[, 1]^2
+  values <- log(sums[, 1]) - mean(log(sums[, 1]))
+  view <- new_view(matrix(values), mean(noise^2))
+  c(view, list(squares = sum(values^2), variances = noise / stats::median(noise)))
+}
+
+# What src/series/node_ties.h describes, for one `side` of a study.
+tally_ties <- function(network, side, layers, scales) {
+  run_core(
+    cpp_tally_ties, network, side$name == "sender", side$nodes, side$basis, layers, scales,
+    presence_runs(network, side$name), presence_runs(network, other_side(side$name)),
+    task = "Following nodes"
+  )
+}
+
+# The series of one `side`: the fields of tally_ties(); for each series its `node`, a position, and
+# whether it `is_activity`; and the periods' sampling `variances`.
+node_series <- function(network, side, layers) {
+  sums <- period_sums(network)
+  runs <- presence_runs(network, side$name)
+  scales <- if (is.null(runs)) sums[, 1] else scales_among_present(network, side)
+  series <- tally_ties(network, side, layers, scales)
+  features <- 1 + nrow(side$basis) + length(layers)
+  series$node <- rep(side$nodes, each = features)
+  series$is_activity <- rep_len(seq_len(features) == 1, length(series$node))
+  series <- keep_node_series(series, which(series$floors > 0))
+  noise <- sums[, 2] / scales^2 / if (is.null(runs)) 1 else sum_over_present(runs, nrow(sums))
+  c(series, list(variances = noise / stats::median(noise)))
+}
+
+keep_node_series <- function(series, kept) {
+  for (field in c("values", "sampling")) series[[field]] <- series[[field]][, kept, drop = FALSE]
+  by_series <- c("floors", "lumps", "node", "is_activity")
+  series[by_series] <- lapply(series[by_series], `[`, kept)
+  series
+}
+
+# Where nodes come and go, a period's scale is its weight against the usual weight of the cells that
+# it has. Each depends on the other, and these rounds of proportional fitting settle them.
+scale_rounds <- 3
+
+scales_among_present <- function(network, side) {
+  side$basis <- side$basis[0, , drop = FALSE]
+  totals <- period_weights(network, side)
+  scales <- rep(1, length(totals))
+  for (round in seq_len(scale_rounds)) {
+    usual <- totals / scales - rowSums(tally_ties(network, side, integer(), scales)$values)
+    scales <- ifelse(totals > 0 & usual > 0, totals / usual, scales)
+  }
+  scales
+}
+
+period_weights <- function(network, side) {
+  ends <- network$edges[[if (side$name == "sender") "from" else "to"]]
+  is_followed <- tabulate(side$nodes, length(side_nodes(network, side$name))) > 0
+  running <- c(0, cumsum(abs(cell_weights(network)) * is_followed[ends]))
+  diff(running[1 + c(0, cumsum(colSums(cells_per_slice(network))))])
+}
+
+# The network without the edges of some nodes. `dropped` has the positions of `from` and of `to`.
+without_edges_of <- function(network, dropped) {
+  events <- network_events(network)
+  for (end in c("from", "to")) events[[end]]$positions[dropped[[end]]] <- 0L
+  part <- rebuild_network(network, events)
+  part$presence <- network[["presence"]]
+  part
+}
