@@ -138,14 +138,25 @@ class NodeTally {
       if (series.floors[feature] <= kAlike * own.reach * own.reach) series.floors[feature] = 0;
       if (own.fourths == 0) continue;
       const double lasting = std::max(1 - own.steps / (2 * own.squares), 0.0);
+      // Cells that move together make steps that are larger than their own.
+      const double steps = std::max(own.steps, squared_steps(series.values + cell(feature, 0)));
       series.lumps[feature] =
-          lasting * static_cast<double>(periods - 1) * own.fourths / own.steps / own.steps;
+          lasting * static_cast<double>(periods - 1) * own.fourths / steps / steps;
     }
   }
 
  private:
   std::size_t cell(int feature, int time) const {
     return static_cast<std::size_t>(feature) * times_ + time;
+  }
+
+  double squared_steps(const double* values) const {
+    double sum = 0;
+    for (int time = 1; time < times_; ++time) {
+      const double step = values[time] - values[time - 1];
+      if (is_present_[time] && is_present_[time - 1]) sum += step * step;
+    }
+    return sum;
   }
 
   bool is_observed(int partner, int time) const {

@@ -33,8 +33,8 @@ struct TieSeries {
   double* values;    // times x features x nodes; zero where a node is absent
   double* sampling;  // likewise: the sum of the squares of what each edge adds to a value
   double* floors;    // features x nodes: the largest of those squares; zero if nothing can vary
-  // Likewise: the excess kurtosis of a step from one period to the next, if cells change on their
-  // own, times the share of the sampling squares that lasts over a step. It is large if a series
+  // Likewise: the excess kurtosis that single cells give a step from one period to the
+  // next, times the share of the sampling squares that lasts over a step. It is large if a series
   // wanders by a few jumps at a time.
   double* lumps;
 };
