@@ -186,7 +186,7 @@ Scores log_ratios(std::vector<Term>& terms, double power) {
   for (Term& term : terms) {
     term.left = static_cast<float>(term.weight - std::log(total)) -
                 static_cast<float>(power) * term.left.log();
-    top = top.max(term.left);
+    top.head(top.size()) = top.max(term.left);  // A block is never resized.
   }
   if (terms.size() == 1) return top;
   Scores sum = Scores::Zero(top.size());
