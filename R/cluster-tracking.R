@@ -16,8 +16,8 @@ normal_excess <- 2
 most_log_odds <- -log(switch_chance) / 3
 
 # Centres this many standard errors apart speak for two groups, however much closer than usual. It
-# is four times the root of 2, as an undirected edge counts at both ends.
-distinct_errors <- 4 * sqrt(2)
+# is a little over the 4 at which one slice could never outweigh two switches.
+distinct_errors <- 5
 
 # A function of a slice's number. It gives the slice's active `nodes`, their `points`, which are
 # the mean direction of their partners in the `view`, and `weights`, their effective edges.
