@@ -37,10 +37,13 @@ reference:
       - duase_result
 
   - title: Find when it changed
-    contents: [change_points, anomalies, iso_mirror, slice_distances, trajectories]
+    contents: [change_points, stability, anomalies, iso_mirror, slice_distances, trajectories]
 
   - title: Explain a change
-    contents: [movers, node_changes, changed_layers]
+    contents: [movers, node_changes, changed_edges, changed_layers]
+
+  - title: Share the results
+    contents: [report]
 
   - title: Find groups of nodes
     contents: [cluster_nodes, autoplot.duase_clusters, transitions]

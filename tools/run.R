@@ -1,4 +1,4 @@
-# Installs what is missing, then goes from an event file to a printed result and a saved plot:
+# Installs what is missing, then goes from an event file to printed results, a plot and a report:
 # Rscript tools/run.R [event file or FinDKG folder [period, such as month]]
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)[1])
 root <- dirname(dirname(normalizePath(gsub("~+~", " ", script, fixed = TRUE))))
@@ -24,15 +24,17 @@ if (is.null(period) && length(times) > 100 && anyNA(suppressWarnings(as.numeric(
 fit <- duase(as_multiplex(events, by = period))
 print(fit)
 shown <- fit
-if (dim(fit$right)[3] > 1) {
+if (length(fit$network$times) > 1) {
   print(shown <- iso_mirror(fit))
   # A record can be too short to look for changes in.
   changes <- tryCatch(change_points(fit), duase_error = function(e) message(conditionMessage(e)))
   if (!is.null(changes)) print(shown <- changes)
-  if (NROW(changes) > 0) print(movers(fit, at = changes$time[which.max(changes$size)]))
-} else if (dim(fit$left)[3] > 1) {
+  if (NROW(changes) > 0) print(movers(fit, at = changes))
+} else if (length(fit$network$layers) > 1) {
   print(shown <- iso_mirror(fit, over = "layer"))
 }
 file <- "duase-mirror.png"
-ggplot2::ggsave(file, autoplot(shown), width = 8, height = 3.6, dpi = 100, bg = "white")
+ggplot2::ggsave(file, autoplot(shown), width = 8, height = 5, dpi = 100, bg = "white")
 cat("Saved the plot as ", normalizePath(file), "\n", sep = "")
+title <- if (is.na(arguments[1])) "A simulated event log" else basename(path)
+cat("Saved the report as ", report(fit, "duase-report.html", title), "\n", sep = "")

@@ -6,8 +6,8 @@ source(file.path(root, "tools", "setup.R"))
 suggested <- declared_packages(root, "Suggests")
 set_up(
   root, suggested[!names(suggested) %in% c("irlba", "knitr", "rmarkdown")],
-  # These can need system libraries or a newer R. Without them, the tests of conversions skip.
-  optional = c("haven", "igraph", "nanoparquet", "networkDynamic", "readxl", "tidygraph")
+  # These can need system libraries or a newer R. Without them, the tests that use them skip.
+  optional = c("haven", "igraph", "nanoparquet", "networkDynamic", "readxl", "tidygraph", "xml2")
 )
 
 Sys.setenv(NOT_CRAN = "true")

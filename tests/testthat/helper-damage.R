@@ -70,6 +70,7 @@ fit_calls <- c(result_calls, alist(
   anomalies(x), change_points(x), change_points(x, type = "slope"),
   movers(x, 3), movers(x, 3, side = "sender"), node_changes(x),
   positions(x, nodes = 2:3, at = 1), x$left, transitions(cluster_nodes(x, 2, over = "time")),
+  report(x, tempfile(fileext = ".html"), stability = FALSE),
   changed_edges(x, 3), stability(x, 1, "none"),
   changed_layers(x, 3), trajectories(x), cluster_nodes(x, 2), autoplot(x, ellipses = TRUE)
 ))
