@@ -14,8 +14,8 @@
 #' unobserved. They are filled from an alternating least squares fit to the other cells, and \eqn{A}
 #' is the filled matrix, which is never formed. Where the senders of a time say little about some
 #' direction, a receiver stays near its usual position in it. The sweeps stop when one moves the fit
-#' by less than `sqrt(tol)` of its size, and a note says if 200 were not enough. This costs tens of
-#' times as much as a fit with everyone present.
+#' by less than `sqrt(tol)` of its size, and a note says if 200 were not enough. This costs from
+#' five to some tens of times as much as a fit with everyone present.
 #'
 #' An absent node's position is `NA`. The other unfoldings, `laplacian`, `augment`, [vcov()] and
 #' [embed_new()] refuse absent nodes.

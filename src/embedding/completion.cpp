@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/error.h"
 #include "embedding/absences.h"
 #include "embedding/factor.h"
 
@@ -90,7 +91,12 @@ class Completion : public Operator {
       const Factor left = fit_senders(usual, executor);
       Factor right = fit_receivers(left, usual, executor);
       move = relative_distance(factors_[kLeft], factors_[kRight], left, right, executor);
+      if (!std::isfinite(move)) {
+        throw Error("The fit to the nodes that are present broke down. Try a smaller `d`.");
+      }
       factors_ = {left, std::move(right)};
+      // The senders make up for the receivers' pull, and would grow by that much in every sweep.
+      orthonormalise(factors_[kLeft], factors_[kRight], executor);
     }
     return move;
   }

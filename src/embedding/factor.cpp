@@ -14,6 +14,7 @@ namespace {
 constexpr double kRidge = 1e-11;
 
 constexpr std::size_t kMostParts = 16;
+constexpr std::size_t kRowsPerTask = 4096;
 
 // Adds the products of the `count` rows that `row_at` numbers.
 template <typename RowAt>
@@ -38,6 +39,30 @@ inline void add_multiple(double factor, const double* x, std::size_t width, doub
     load(terms, x + index);
     load(sums, y + index);
     store(sums + factor * terms, y + index);
+  }
+}
+
+// The lower Cholesky factor of whole - part, rank x rank, or nothing if there is none.
+std::vector<double> cholesky_of_rest(const std::vector<double>& whole, const double* part,
+                                     std::size_t rank) {
+  const std::size_t width = padded_width(rank);
+  std::vector<double> lower(rank * rank);
+  for (std::size_t j = 0; j < rank; ++j) {
+    for (std::size_t i = j; i < rank; ++i) {
+      lower[i + rank * j] = whole[i + width * j] - part[i + width * j];
+    }
+    const double own = whole[j * (width + 1)];
+    lower[j * (rank + 1)] += own > 0 ? kRidge * own : 1;
+  }
+  if (!factor_cholesky(lower.data(), static_cast<int>(rank))) lower.clear();
+  return lower;
+}
+
+inline void solve_lower(const std::vector<double>& lower, std::size_t rank, double* x) {
+  for (std::size_t j = 0; j < rank; ++j) {
+    const double* const column = &lower[rank * j];
+    const double solved = x[j] /= column[j];
+    for (std::size_t i = j + 1; i < rank; ++i) x[i] -= column[i] * solved;
   }
 }
 
@@ -84,26 +109,14 @@ void Factor::add_image(const double* matrix, const double* vector, double scale,
 }
 
 void Factor::solve(const Rows& rows, const std::vector<double>& whole, const double* part) {
-  std::vector<double> lower(rank_ * rank_);
-  for (std::size_t j = 0; j < rank_; ++j) {
-    for (std::size_t i = j; i < rank_; ++i) {
-      lower[i + rank_ * j] = whole[i + width_ * j] - part[i + width_ * j];
-    }
-    const double own = whole[j * (width_ + 1)];
-    lower[j * (rank_ + 1)] += own > 0 ? kRidge * own : 1;
-  }
-  const bool is_solvable = factor_cholesky(lower.data(), static_cast<int>(rank_));
+  const std::vector<double> lower = cholesky_of_rest(whole, part, rank_);
   for (const std::size_t row : rows) {
     double* const x = (*this)[row];
-    if (!is_solvable) {
+    if (lower.empty()) {
       std::fill_n(x, rank_, 0.0);
       continue;
     }
-    for (std::size_t j = 0; j < rank_; ++j) {
-      const double* const column = &lower[rank_ * j];
-      const double solved = x[j] /= column[j];
-      for (std::size_t i = j + 1; i < rank_; ++i) x[i] -= column[i] * solved;
-    }
+    solve_lower(lower, rank_, x);
     for (std::size_t j = rank_; j-- > 0;) {
       const double* const column = &lower[rank_ * j];
       x[j] = (x[j] - std::inner_product(x + j + 1, x + rank_, column + j + 1, 0.0)) / column[j];
@@ -124,6 +137,24 @@ std::vector<double> cross_product(const Factor& a, const Factor& b, Executor& ex
   for (std::size_t index = size; index < sums.size(); ++index) sums[index % size] += sums[index];
   sums.resize(size);
   return sums;
+}
+
+void orthonormalise(Factor& x, Factor& y, Executor& executor) {
+  const std::size_t rank = x.rank();
+  const std::vector<double> gram = cross_product(x, x, executor);
+  const std::vector<double> nothing(gram.size());
+  const std::vector<double> lower = cholesky_of_rest(gram, nothing.data(), rank);
+  if (lower.empty()) return;
+  executor.for_ranges(x.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) solve_lower(lower, rank, x[row]);
+  });
+  executor.for_ranges(y.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t row = begin; row < end; ++row) {
+      for (std::size_t j = 0; j < rank; ++j) {
+        y[row][j] = std::inner_product(y[row] + j, y[row] + rank, &lower[j * (rank + 1)], 0.0);
+      }
+    }
+  });
 }
 
 std::vector<double> square_share(const std::vector<double>& part, const std::vector<double>& whole,

@@ -51,6 +51,9 @@ class Factor {
 // b'a, which is width x width.
 std::vector<double> cross_product(const Factor& a, const Factor& b, Executor& executor);
 
+// Makes the columns of x orthonormal, and changes y so that x y' stays as it is.
+void orthonormalise(Factor& x, Factor& y, Executor& executor);
+
 // part whole^-1 part, for Gram matrices. If `part` holds a share h of a direction, this holds h^2.
 std::vector<double> square_share(const std::vector<double>& part, const std::vector<double>& whole,
                                  std::size_t rank);

@@ -65,3 +65,17 @@ test_that("the mirror of the UN's votes does not measure its membership", {
   zeros <- iso_mirror(duase(as_multiplex(unanimous, present = "all"), 5))$curve
   expect_gt(abs(stats::cor(zeros, colSums(is_present(unanimous, "to")))), 0.95)
 })
+
+test_that("the default fit of the UN's votes moves as the pairs present in both years do", {
+  network <- project_two_mode(un_votes(), "country", "rcid", "vote", time = "year")
+  present <- is_present(network, "to")
+  years <- setdiff(2:74, match(c("1964", "1965"), network$times))
+  by_hand <- vapply(years, function(year) {
+    both <- present[, year] & present[, year - 1]
+    pair <- lapply(network$times[year - 0:1], function(time) snapshot(network, time = time))
+    sqrt(mean(as.matrix(pair[[1]] - pair[[2]])[both, both]^2))
+  }, 0)
+  steps <- function(fit) as.matrix(slice_distances(fit))[cbind(years, years - 1)]
+  expect_gt(stats::cor(steps(expect_silent(duase(network))), by_hand), 0.85)
+  expect_lt(stats::cor(steps(duase(as_multiplex(network, present = "all"))), by_hand), 0.5)
+})
