@@ -76,8 +76,8 @@ If the network says who is \code{present} (see \code{\link[=as_multiplex]{as_mul
 unobserved. They are filled from an alternating least squares fit to the other cells, and \eqn{A}
 is the filled matrix, which is never formed. Where the senders of a time say little about some
 direction, a receiver stays near its usual position in it. The sweeps stop when one moves the fit
-by less than \code{sqrt(tol)} of its size, and a note says if 200 were not enough. This costs tens of
-times as much as a fit with everyone present.
+by less than \code{sqrt(tol)} of its size, and a note says if 200 were not enough. This costs from
+five to some tens of times as much as a fit with everyone present.
 
 An absent node's position is \code{NA}. The other unfoldings, \code{laplacian}, \code{augment}, \code{\link[=vcov]{vcov()}} and
 \code{\link[=embed_new]{embed_new()}} refuse absent nodes.

@@ -13,7 +13,9 @@ daily_calls <- function(share) {
     groups <- cluster_nodes(fit), plot(groups),
     groups <- cluster_nodes(fit, over = "time"), plot(groups),
     flows <- transitions(groups), plot(flows),
-    test <- test_times(net), plot(test)
+    test <- test_times(net), plot(test),
+    ties <- changed_edges(fit, at = changes), plot(ties),
+    merge_nodes(net, c("1" = "2")), project_two_mode(log$events, "from", "to", by = "day")
   ))
 }
 

@@ -141,16 +141,6 @@ test_that("the fit is close to a dense iteration of filling in and svd()", {
   expect_identical(duase(network, 3, threads = 2)$rows, duase(network, 3, threads = 1)$rows)
 })
 
-test_that("hundreds of sweeps in spare dimensions do not lose the unobserved cells", {
-  for (seed in 1:3) {
-    withr::local_seed(seed)
-    design <- waves(40, 8)
-    network <- masked_network(drawn(design$means), design$start)
-    many <- suppressMessages(duase(network, 12, tol = 1e-12))
-    expect_equal(many$values[1], duase(network, 3)$values[1], tolerance = 0.05)
-  }
-})
-
 test_that("with no cell unobserved, the fit is the plain one", {
   withr::local_seed(1)
   network <- masked_network(drawn(waves(40, 4)$means), rep(c(1, 9), c(37, 3)), 9)

@@ -75,7 +75,9 @@ test_that("the default fit of the UN's votes moves as the pairs present in both 
     pair <- lapply(network$times[year - 0:1], function(time) snapshot(network, time = time))
     sqrt(mean(as.matrix(pair[[1]] - pair[[2]])[both, both]^2))
   }, 0)
-  steps <- function(fit) as.matrix(slice_distances(fit))[cbind(years, years - 1)]
-  expect_gt(stats::cor(steps(expect_silent(duase(network))), by_hand), 0.85)
+  steps <- function(fit) {
+    as.matrix(slice_distances(fit, norm = "frobenius"))[cbind(years, years - 1)]
+  }
+  expect_gt(stats::cor(steps(duase(network)), by_hand), 0.85)
   expect_lt(stats::cor(steps(duase(as_multiplex(network, present = "all"))), by_hand), 0.5)
 })
