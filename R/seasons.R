@@ -49,6 +49,8 @@ find_season <- function(movement, changes) {
     whiten_view(keep_series(view, leading), movement, changes)
   }))
   left <- length(places) - ncol(movement_design(movement, changes))
+  # Errors that are skewed and cut do not average to zero, which every cycle would seem to explain.
+  white <- scale(white, scale = FALSE)
   squares <- colSums(white^2)
   # Half of the level goes to the volume.
   tries <- 2 * c(1, rep(ncol(white), ncol(white) - 1))
