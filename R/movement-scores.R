@@ -6,6 +6,9 @@
 mean_score <- 0.4
 # The model's own variance counts as this many other times, so that short series can be judged.
 model_periods <- 6
+# A long series shows the tail of its events' scores, in this share of its times, if that is ten.
+tail_share <- 0.05
+fewest_tail_periods <- 10
 
 # Wilson and Hilferty's cube root makes a chi-squared score near normal.
 normal_scores <- function(scan) {
@@ -26,7 +29,7 @@ usual_scores <- function(scan, open, robust = FALSE) {
   freedom <- mean_score * scan$count
   expected <- 2 * freedom / (freedom + 1.5)^2
   scores <- normal_scores(scan)
-  vapply(colnames(scores), function(kind) {
+  usual <- vapply(colnames(scores), function(kind) {
     own <- scores[open[, kind], kind]
     # Neighbouring scores are alike, and the median deviation is half as precise as the variance.
     df <- max(length(own) - 1, 0) / 2
@@ -39,6 +42,26 @@ usual_scores <- function(scan, open, robust = FALSE) {
       spread = sqrt(max(variance, expected, na.rm = TRUE)), df = df + model_periods
     )
   }, c(centre = 0, spread = 0, df = 0))
+  if ("event" %in% colnames(scores)) {
+    attr(usual, "tail") <- usual_tail(scores[open[, "event"], "event"])
+  }
+  usual
+}
+
+# The `count` of the highest scores but one, the `floor` that they pass, and their total `excess`.
+usual_tail <- function(scores) {
+  count <- floor(tail_share * length(scores))
+  if (count >= fewest_tail_periods) {
+    top <- sort(scores, decreasing = TRUE)[1 + seq_len(count + 1)]
+    list(count = count, floor = min(top), excess = sum(top - min(top)))
+  }
+}
+
+# A few edges a period are far from normal, which thousands of tries find out. So an event must
+# also be unlikely if the highest scores fall off exponentially, at the rate that they show.
+tail_log_p <- function(scores, tail) {
+  beyond <- pmax(scores - tail$floor, 0) / (tail$excess + .Machine$double.eps)
+  ifelse(beyond > 0, log(tail_share) - tail$count * log1p(beyond), -Inf)
 }
 
 # How far each score of `scan` lies above the `usual`, in standard deviations.
@@ -58,7 +81,12 @@ standing <- function(scan, usual) {
 judge_scan <- function(scan, usual) {
   z <- standing(scan, usual)
   among <- stats::pt(z, rep(usual["df", ], each = nrow(z)), lower.tail = FALSE, log.p = TRUE)
-  list(z = z, log_p = pmax(model_log_p(scan), among))
+  log_p <- pmax(model_log_p(scan), among)
+  if (!is.null(attr(usual, "tail"))) {
+    is_lone <- colnames(z)[col(z)] == "event" | row(z) %in% c(2, nrow(z))
+    log_p[is_lone] <- pmax(log_p, tail_log_p(normal_scores(scan), attr(usual, "tail")))[is_lone]
+  }
+  list(z = z, log_p = log_p)
 }
 
 # One number for all views: the length of the vector of their positive `z`, a list of alike arrays.
