@@ -197,8 +197,12 @@ cpp_slice_sums <- function(network, runner) {
     .Call(`_duase_cpp_slice_sums`, network, runner)
 }
 
-cpp_node_weights <- function(network, as_sender, least, most, runner) {
-    .Call(`_duase_cpp_node_weights`, network, as_sender, least, most, runner)
+cpp_busy_nodes <- function(network, as_sender, least, most, runner) {
+    .Call(`_duase_cpp_busy_nodes`, network, as_sender, least, most, runner)
+}
+
+cpp_node_tallies <- function(network, as_sender, busy, basis, runner) {
+    .Call(`_duase_cpp_node_tallies`, network, as_sender, busy, basis, runner)
 }
 
 cpp_block_weights <- function(network, layers, senders, receivers, runner) {

@@ -2,8 +2,8 @@
 print.duase_change_points <- function(x, ...) {
   series <- attr(x, "series")
   cat(
-    if (nrow(x) == 0) "No change" else counted(nrow(x), "change"), " of ", attr(x, "type"), " in ",
-    counted(sum(!series$gaps), "time"), if (series$normalised) ", normalised", "\n",
+    count_changes(x), " in ", counted(sum(!series$gaps), "time"),
+    if (series$normalised) ", normalised", "\n",
     sep = ""
   )
   print_rows(as.data.frame(x), 20)
@@ -14,11 +14,17 @@ print.duase_change_points <- function(x, ...) {
   invisible(x)
 }
 
+count_changes <- function(changes) {
+  count <- if (nrow(changes) == 0) "No change" else counted(nrow(changes), "change")
+  paste(count, "of", attr(changes, "type"))
+}
+
 print_movement <- function(ordinary, gaps) {
   last <- length(ordinary)
   if (last > 1) ordinary[last] <- paste("and", ordinary[last])
   if (last == 0) ordinary <- "noise alone"
-  writeLines(strwrap(paste0("Ordinary movement: ", toString(ordinary), "."), exdent = 2))
+  ordinary <- paste(ordinary, collapse = if (last > 2) ", " else " ")
+  writeLines(strwrap(paste0("Ordinary movement: ", ordinary, "."), exdent = 2))
   if (length(gaps) > 0) cat("Gaps, left out: ", listed(gaps), "\n", sep = "")
 }
 
@@ -26,9 +32,7 @@ print_movement <- function(ordinary, gaps) {
 autoplot.duase_change_points <- function(object, type = "series", ...) {
   check_dots_empty(...)
   series <- attr(object, "series")
-  title <- paste0(
-    "Changes of ", attr(object, "type"), if (series$normalised) ", normalised", ": ", nrow(object)
-  )
+  title <- paste0(count_changes(object), if (series$normalised) ", normalised")
   switch(check_choice(type, c("series", "mirror", "path")),
     series = plot_judged_series(object) + ggplot2::labs(title = title),
     mirror = autoplot(iso_mirror(series_distances(series, "frobenius")), changes = object$time) +
@@ -47,51 +51,71 @@ plot_judged_series <- function(changes) {
     panel = factor(colnames(judged), colnames(judged))[col(judged)]
   )
   joined <- points[points$run %in% points$run[which(diff(points$run[seq_along(places)]) == 0)], ]
+  marks <- change_places(changes)
+  removed <- c(
+    if (any(grepl("season", attr(changes, "ordinary")))) "the season",
+    if (stats::var(series$axis$exposure[!series$gaps]) > 0) "the periods' lengths"
+  )
+  caption <- c(
+    if (length(removed) > 0) paste0("Adjusted for ", paste(removed, collapse = " and "), "."),
+    if (nrow(changes) > 0) "Shading is each date's 95% interval."
+  )
   ggplot2::ggplot(points, ggplot2::aes(.data$place, .data$value)) +
-    change_marks(changes, levels(points$panel)) +
+    change_marks(marks) +
     ggplot2::geom_path(ggplot2::aes(group = .data$run), joined, colour = plot_colours[["blue"]]) +
     period_points(length(places)) +
     ggplot2::facet_wrap("panel", ncol = 1, scales = "free_y") +
-    slice_axis(short_labels(series$labels), series$axis$places) +
+    time_axis(series$axis, above = marks) +
+    ggplot2::scale_y_continuous(n.breaks = 4) +
     ggplot2::labs(
       x = NULL, y = NULL, colour = NULL, linetype = NULL,
-      caption = paste(
-        "Season and exposure are taken out.",
-        if (nrow(changes) > 0) "Shading is each date's 95% interval."
-      )
+      caption = if (length(caption) > 0) paste(caption, collapse = " ")
     ) +
-    plot_theme() +
-    ggplot2::theme(legend.position = "bottom")
+    plot_theme()
+}
+
+# Few enough labels to lie flat, and those of the changes `above` the plot.
+time_axis <- function(axis, above = NULL) {
+  labels <- short_labels(axis$labels)
+  scale <- slice_axis(labels, axis$places, max(2, 60 %/% (max(nchar(labels, "width")) + 3)))
+  if (NROW(above) > 0) {
+    scale$secondary.axis <- ggplot2::dup_axis(
+      breaks = above$time, labels = above$label, name = NULL,
+      guide = ggplot2::guide_axis(check.overlap = TRUE, n.dodge = min(nrow(above), 2))
+    )
+  }
+  scale
 }
 
 period_points <- function(count) {
   ggplot2::geom_point(colour = plot_colours[["blue"]], size = if (count > 150) 0.4 else 1.2)
 }
 
-# A line through each event, and just before each other change, named in the first of the `panels`.
-change_marks <- function(changes, panels) {
-  if (nrow(changes) == 0) {
-    return(NULL)
-  }
+# Where each change is drawn: through an event, and just before any other.
+change_places <- function(changes) {
   axis <- attr(changes, "series")$axis
   half <- min(diff(axis$places), 1) / 2
   marks <- lapply(stats::confint(changes), function(times) {
     axis$places[match(times, axis$labels)] - half * (changes$kind != "event")
   })
-  marks <- data.frame(marks, kind = changes$kind, label = short_labels(changes$time))
+  data.frame(
+    time = marks$time, earliest = marks$earliest - half, latest = marks$latest + half,
+    kind = changes$kind, label = short_labels(changes$time)
+  )
+}
+
+change_marks <- function(marks) {
+  if (nrow(marks) == 0) {
+    return(NULL)
+  }
   colours <- stats::setNames(plot_colours[c(2, 3, 2)], c("shift", "event", "kink"))
   list(
     ggplot2::geom_rect(
-      ggplot2::aes(xmin = .data$earliest - half, xmax = .data$latest + half), marks,
+      ggplot2::aes(xmin = .data$earliest, xmax = .data$latest), marks,
       ymin = -Inf, ymax = Inf, fill = "grey60", alpha = 0.3, inherit.aes = FALSE
     ),
     ggplot2::geom_vline(
       ggplot2::aes(xintercept = .data$time, colour = .data$kind, linetype = .data$kind), marks
-    ),
-    ggplot2::geom_text(
-      ggplot2::aes(.data$time, Inf, label = .data$label, colour = .data$kind),
-      cbind(marks, panel = factor(panels[1], panels)),
-      size = 3, angle = 90, hjust = 1, vjust = -0.5, check_overlap = TRUE, show.legend = FALSE
     ),
     ggplot2::scale_colour_manual(values = colours),
     ggplot2::scale_linetype_manual(values = c(shift = "solid", event = "dashed", kink = "solid"))
@@ -124,19 +148,27 @@ autoplot.duase_anomalies <- function(object, top = 5, ...) {
   axis <- attr(object, "axis")
   points <- as.data.frame(object)[!is.na(object$score), ]
   points$place <- axis$places[match(points$time, axis$labels)]
+  unusual <- points[stats::p.adjust(points$p_value, "BH") <= 0.05, ]
   ggplot2::ggplot(points, ggplot2::aes(.data$place, .data$score)) +
     ggplot2::geom_linerange(
       ggplot2::aes(ymin = 0, ymax = .data$score),
       colour = plot_colours[["sky"]]
     ) +
     period_points(nrow(points)) +
+    ggplot2::geom_point(data = unusual, colour = plot_colours[["vermillion"]], size = 2) +
     ggplot2::geom_text(
       ggplot2::aes(label = short_labels(.data$time)),
       utils::head(points, check_count(top, min = 0)),
       size = 3, vjust = -0.7, hjust = "inward", check_overlap = TRUE
     ) +
     ggplot2::scale_y_continuous(expand = ggplot2::expansion(c(0.02, 0.1))) +
-    slice_axis(short_labels(axis$labels), axis$places) +
-    ggplot2::labs(title = "How unusual each period is", x = NULL, y = "Score") +
+    time_axis(axis) +
+    ggplot2::labs(
+      title = "How unusual each period is", x = NULL, y = "Score",
+      caption = paste(
+        if (nrow(unusual) > 0) "Red points stand" else "No period stands",
+        "out at a false discovery rate of 5%."
+      )
+    ) +
     plot_theme()
 }

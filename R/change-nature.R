@@ -56,10 +56,19 @@ is_turnover <- function(network, found, index) {
     totals <- run_core(cpp_node_totals, keep_slices(network, times = times), task = "Counting")
     if (network$bipartite) c(totals$from, totals$to) else totals$from + network$directed * totals$to
   })
+  # Those who are known to come or go were no part of the series.
+  part <- keep_slices(network, times = sort(unlist(sides)))
+  if (!is.null(part[["presence"]])) {
+    kept <- c(
+      always_present(part, "from"),
+      if (part$bipartite) length(part$senders) + always_present(part, "to")
+    )
+    counts <- lapply(counts, `[`, kept)
+  }
   edges <- counts[[1]] + counts[[2]]
   stayed <- counts[[1]] > 0 & counts[[2]] > 0
   if (!any(stayed)) {
-    return(TRUE)
+    return(any(edges > 0))
   }
   chance <- sum(counts[[2]][stayed]) / sum(edges[stayed])
   squares <- (counts[[2]] - chance * edges)^2

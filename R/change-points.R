@@ -22,6 +22,10 @@
 #' A series needs 20 edges, and one for every two periods. A view keeps the 2,000 that vary most.
 #' The square of one heavy edge's effect is added to each sum of squares.
 #'
+#' If the network knows who was present (see [as_multiplex()]), the series are chain-linked: each
+#' step is that of the cells observed at both of its ends. The noise that this carries over from the
+#' 20 largest waves of entries and exits is modelled as a step of random size.
+#'
 #' @section Ordinary movement:
 #' Each series is a mean, an effect of the period's exposure (quadratic in its logarithm), a mean
 #' for each place in any season, and one of about 17 *motions* at a scale of its own. A motion is
@@ -43,9 +47,10 @@
 #' number of independent series that the view amounts to. The other is a t-test of its cube root
 #' against the view's scores at all other times: their median, and their median deviation, or for
 #' events their standard deviation, so that spikes that recur are noise. The model's variance counts
-#' as 6 of those times. The smallest p-value over the views is adjusted for all periods, kinds and
-#' views by Bonferroni's rule, so a series with no change shows one with a chance of
-#' about `level`. Changes are added one at a time, and then each is placed and judged again given
+#' as 6 of those times. With 200 times or more, an event must also be unlikely under an exponential
+#' tail fitted to the top 5% of scores. The smallest p-value over the views is adjusted for all
+#' periods, kinds and views by Bonferroni's rule, so a series with no change shows one with a chance
+#' of about `level`. Changes are added one at a time, and then each is placed and judged again given
 #' the others. No random numbers are used. The work is linear in the periods, for each change.
 #'
 #' With fewer than about eight times, only a very large change can be told from ordinary movement.
@@ -70,7 +75,7 @@
 #'   * `what`: `"volume"` if only that changed; `"turnover"` if most of the change in activity is
 #'     that of nodes which entered or left; and otherwise `"pattern"`.
 #'   * `score`: how far it stands out from the other times, in standard deviations, as the root sum
-#'     of squares over the views.
+#'     of squares over the views. The p-value is that of one view, so the two can rank differently.
 #'
 #'   Its attribute `path` is a data frame with a row for no change and for each one more, strongest
 #'   first: the number of `changes`, the `scatter` that they leave in the positions, and their
@@ -113,7 +118,7 @@ change_points <- function(fit, changes = NULL, type = "level", normalise = FALSE
   if (normalise && is.null(changes)) shown <- shown[what[shown] != "volume"]
 
   labels <- study$movement$axis$labels
-  sizes <- change_sizes(series, keep_changes(found, order(-score)), type)
+  sizes <- change_sizes(series, keep_changes(found[names(no_changes)], order(-score)), type)
   table <- data.frame(
     time = labels[found$at], size = sizes$size[rank(-score, ties.method = "first")],
     p_value = found$p_value, kind = found$kind, what = what, score = score
@@ -132,7 +137,6 @@ study_changes <- function(fit, type, level, season, wanted = NULL, normalise = F
   check_room(length(kept), type, wanted)
   season <- check_season(season, length(kept))
   network <- keep_slices(fit$network, times = kept)
-  network$presence <- NULL
   d <- length(fit$values)
   views <- period_views(tame_weights(network), d)
   learn <- function(changes) {

@@ -1,13 +1,15 @@
 # The search for changes under a model of ordinary movement.
 
 # Changes hide each other, as several steps look like a random walk. So the search takes any that
-# chance would give less than once, until this many in a row have failed and they grow no stronger.
+# would come up with less than this chance, until so many in a row have failed and grow no stronger.
+search_chance <- 0.2
 search_patience <- 3
 # A change moves at most this far once the others are known.
 nudge_periods <- 3
 
 # Returns `at` and `kind`, and for each change its `p_value`, its `verdicts` (the `z` and `log_p` in
-# each view) and its `profiles` (twice the log likelihood that each other period gives up).
+# each view) and its `profiles` (twice the log likelihood that each other period gives up);
+# and the `shares` of the motions in each view.
 # `wanted` is the number of changes, or NULL for those that are significant at `level`.
 search_changes <- function(movement, type, level, wanted = NULL) {
   search <- new_search(movement, type, level, wanted)
@@ -24,7 +26,8 @@ search_changes <- function(movement, type, level, wanted = NULL) {
     changes <- keep_changes(changes, -failed[log_p[failed] >= stats::median(log_p[failed])])
   }
   profiles <- lapply(each, date_profile, search = search, changes = changes)
-  c(changes, list(p_value = p_value, verdicts = verdicts, profiles = profiles))
+  shares <- vapply(search$scan(changes), `[[`, movement$motions[, 1], "shares")
+  c(changes, list(p_value = p_value, verdicts = verdicts, profiles = profiles, shares = shares))
 }
 
 keep_changes <- function(changes, which) {
@@ -50,11 +53,16 @@ new_search <- function(movement, type, level, wanted) {
   )
   # Fitting a change lowers the noise that others are measured in, which can hide one that stood
   # out `at_first`.
-  open <- open_places(search, no_changes)
-  search$at_first <- lapply(search$scan(no_changes), function(scan) {
+  search$at_first <- further_log_p(search, no_changes)
+  search
+}
+
+# For each view, the log p-value of one more change at every period and of every kind.
+further_log_p <- function(search, changes) {
+  open <- open_places(search, changes)
+  lapply(search$scan(changes), function(scan) {
     judge_scan(scan, usual_scores(scan, open, robust = TRUE))$log_p
   })
-  search
 }
 
 # Periods x kinds: where a further change would be a new one. An event in the first or last period
@@ -73,20 +81,40 @@ open_places <- function(search, changes) {
 }
 
 # Adds the strongest change, again and again, and keeps those up to the last that is significant.
-add_changes <- function(search, wanted) {
-  changes <- no_changes
+add_changes <- function(search, wanted, changes = no_changes) {
   failed <- numeric()
-  # One of several steps in a short series explains little of it.
-  bar <- if (is.null(wanted)) log(max(1 / search$tries, min(10 / search$count^2, 0.2))) else 0
+  bar <- if (is.null(wanted)) trying_bar(search) else 0
   while (length(changes$at) < (wanted %||% Inf)) {
     new <- strongest_change(search, changes, bar)
     if (is.null(new)) break
-    changes <- Map(c, changes, place_change(search, changes, new)[names(changes)])
-    log_p <- judge_change(search, changes, length(changes$at))$overall
+    changes <- with_change(search, changes, new)
+    log_p <- last_log_p(search, changes)
     failed <- if (is.null(wanted) && log_p > search$bar) c(failed, log_p)
     if (length(failed) >= search_patience && log_p > min(failed)) break
   }
-  keep_changes(changes, seq_len(length(changes$at) - length(failed)))
+  changes <- keep_changes(changes, seq_len(length(changes$at) - length(failed)))
+  if (length(failed) < search_patience) changes else try_once_more(search, changes)
+}
+
+# Spikes can use up the search's patience, so the best of the rest by its p-value gets a last try.
+try_once_more <- function(search, changes) {
+  log_p <- Reduce(pmin, further_log_p(search, changes))
+  new <- best_change(search, ifelse(open_places(search, changes), -log_p, -Inf))
+  more <- with_change(search, changes, new)
+  if (last_log_p(search, more) > search$bar) changes else add_changes(search, NULL, more)
+}
+
+with_change <- function(search, changes, new) {
+  Map(c, changes, place_change(search, changes, new)[names(changes)])
+}
+
+last_log_p <- function(search, changes) {
+  judge_change(search, changes, length(changes$at))$overall
+}
+
+# One of several steps in a short series explains little of it, so there more are tried.
+trying_bar <- function(search) {
+  max(log(search_chance / search$tries), log(min((5 / search$count)^3, 0.2)), search$bar)
 }
 
 # Of the further changes to which the model gives a log p-value under `bar`, the one that stands out

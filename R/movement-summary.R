@@ -5,11 +5,10 @@ notable_share <- 0.5
 # The pattern's axes come from this many series of each view, those that vary most.
 most_drawn_series <- 25
 
-# Phrases such as "a season of 7 days" and "steady growth".
+# Phrases such as "a season of 7 days" and "steady growth". `changes` is from search_changes().
 describe_movement <- function(movement, changes) {
   motions <- movement$motions
-  shares <- vapply(scan_movement(movement, changes, "event"), `[[`, motions[, 1], "shares")
-  is_common <- function(motion) colSums(shares[motion, , drop = FALSE]) > notable_share
+  is_common <- function(motion) colSums(changes$shares[motion, , drop = FALSE]) > notable_share
   trend <- is_common(motions[, "trend"] > 0)
   volume <- stats::lm.fit(
     cbind(movement$axis$places, movement_design(movement, changes)), movement$views$volume$values

@@ -100,13 +100,16 @@ learn_noise <- function(view, movement, changes) {
   products <- tcrossprod(scale_columns(some, sqrt(view$weights)))
   overlap <- stats::var(products[lower.tri(products)]) / mean(diag(products))^2
   view$overlap <- max(1, overlap / sum(view$weights^2), na.rm = TRUE)
-  if (ncol(white) >= 10) view$variances <- refit_variances(view$variances, white, movement)
+  if (ncol(white) >= 10) view$variances <- refit_variances(view$variances, white, movement, changes)
   view
 }
 
 # Noise follows volume and season, though not quite as that of Poisson counts does.
-refit_variances <- function(variances, white, movement) {
-  excess <- log(pmax(rowMeans(white^2), .Machine$double.eps))
+refit_variances <- function(variances, white, movement, changes) {
+  # Periods that share an effect with few others keep only a part of their noise.
+  left <- 1 - stats::hat(movement_design(movement, changes) / sqrt(variances), FALSE)
+  excess <- log(pmax(rowMeans(white^2) / pmax(left, rounding_share), .Machine$double.eps))
+  excess[left < rounding_share] <- stats::median(excess)
   # An event must not set the noise of its own period.
   excess <- pmin(pmax(excess - stats::median(excess), -1), 1)
   line <- stats::lm.fit(cbind(1, log(variances), season_design(movement)), excess)
@@ -163,7 +166,7 @@ change_signature <- function(kind, movement) {
 run_motions <- function(cpp_function, view, movement, design, ...) {
   periods <- list(
     places = movement$axis$places, variances = view$variances, ramp = movement$ramp,
-    design = design
+    design = design, jumps = as.double(view$jumps)
   )
   knee <- if (length(view$weights) > 1) ratio_knee else Inf
   model <- list(motions = movement$motions, touched = touched_share, knee = knee)

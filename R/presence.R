@@ -88,12 +88,16 @@ runs_as_matrix <- function(runs, nodes, times) {
   matrix(present, length(nodes), length(times))
 }
 
-# Whether each `node` is present at its `time`.
-in_runs <- function(runs, node, time) {
+# The run that holds each `node` at its `time`, or 0 if it is absent then.
+find_runs <- function(runs, node, time) {
   span <- max(runs$last, time, 0) + 1
   place <- span * node + time
   run <- findInterval(place, span * runs$node + runs$first)
-  place <= c(0, span * runs$node + runs$last)[run + 1]
+  run * (place <= c(0, span * runs$node + runs$last)[run + 1])
+}
+
+in_runs <- function(runs, node, time) {
+  find_runs(runs, node, time) > 0
 }
 
 # Whether both ends of each cell are present.

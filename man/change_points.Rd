@@ -53,7 +53,7 @@ before and after, or between their slopes per period.
 \item \code{what}: \code{"volume"} if only that changed; \code{"turnover"} if most of the change in activity is
 that of nodes which entered or left; and otherwise \code{"pattern"}.
 \item \code{score}: how far it stands out from the other times, in standard deviations, as the root sum
-of squares over the views.
+of squares over the views. The p-value is that of one view, so the two can rank differently.
 }
 
 Its attribute \code{path} is a data frame with a row for no change and for each one more, strongest
@@ -90,6 +90,10 @@ what its activity explains.
 The last are the residuals of a regression, in each period, on the nodes' mean positions.
 A series needs 20 edges, and one for every two periods. A view keeps the 2,000 that vary most.
 The square of one heavy edge's effect is added to each sum of squares.
+
+If the network knows who was present (see \code{\link[=as_multiplex]{as_multiplex()}}), the series are chain-linked: each
+step is that of the cells observed at both of its ends. The noise that this carries over from the
+20 largest waves of entries and exits is modelled as a step of random size.
 }
 
 \section{Ordinary movement}{
@@ -116,9 +120,10 @@ A score gets the larger of two p-values. One is from the chi-squared law of the 
 number of independent series that the view amounts to. The other is a t-test of its cube root
 against the view's scores at all other times: their median, and their median deviation, or for
 events their standard deviation, so that spikes that recur are noise. The model's variance counts
-as 6 of those times. The smallest p-value over the views is adjusted for all periods, kinds and
-views by Bonferroni's rule, so a series with no change shows one with a chance of
-about \code{level}. Changes are added one at a time, and then each is placed and judged again given
+as 6 of those times. With 200 times or more, an event must also be unlikely under an exponential
+tail fitted to the top 5\% of scores. The smallest p-value over the views is adjusted for all
+periods, kinds and views by Bonferroni's rule, so a series with no change shows one with a chance
+of about \code{level}. Changes are added one at a time, and then each is placed and judged again given
 the others. No random numbers are used. The work is linear in the periods, for each change.
 
 With fewer than about eight times, only a very large change can be told from ordinary movement.

@@ -27,9 +27,10 @@ duase::SeriesSet view_series(const Rcpp::List& view) {
 
 duase::Periods read_periods(const Rcpp::List& periods, std::size_t count) {
   auto design = Rcpp::as<Numbers>(periods["design"]);
-  duase::require_intact(design.size() % count == 0);
+  auto jumps = Rcpp::as<Numbers>(periods["jumps"]);
+  duase::require_intact(design.size() % count == 0 && jumps.size() % count == 0);
   return {numbers(periods, "places", count), numbers(periods, "variances", count),
-          numbers(periods, "ramp", count), design};
+          numbers(periods, "ramp", count), design, jumps};
 }
 
 duase::MotionModel read_model(const Rcpp::List& model) {
@@ -87,17 +88,42 @@ Rcpp::NumericMatrix cpp_slice_sums(const Rcpp::List& network, const Rcpp::List& 
 
 // `nodes` and `layers` count from 1, and layer 0 is all of them.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_node_weights(const Rcpp::List& network, bool as_sender, int least, int most,
-                            const Rcpp::List& runner) {
+Rcpp::List cpp_busy_nodes(const Rcpp::List& network, bool as_sender, int least, int most,
+                          const Rcpp::List& runner) {
   duase::Executor executor = duase::make_executor(runner);
-  const duase::Tallied busy = duase::node_weights(duase::view_network(network, executor), as_sender,
-                                                  std::max(least, 1), std::max(most, 0), executor);
+  const duase::Followed busy = duase::busy_nodes(duase::view_network(network, executor), as_sender,
+                                                 std::max(least, 1), std::max(most, 0), executor);
   const auto from_one = [](const std::vector<int>& indices) {
     return Rcpp::IntegerVector(Rcpp::IntegerVector(indices.begin(), indices.end()) + 1);
   };
+  return Rcpp::List::create(Rcpp::_["nodes"] = from_one(busy.nodes),
+                            Rcpp::_["layers"] = from_one(busy.layers));
+}
+
+// The `weights` and `places` of what cpp_busy_nodes() found. Only whole nodes have places.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_node_tallies(const Rcpp::List& network, bool as_sender, const Rcpp::List& busy,
+                            const Rcpp::List& basis, const Rcpp::List& runner) {
+  duase::Executor executor = duase::make_executor(runner);
+  const duase::NetworkView view = duase::view_network(network, executor);
+  const duase::Shape& shape = view.shape;
+  const duase::Positions rows = duase::view_positions(basis);
+  duase::Followed followed{
+      as_sender, duase::from_zero(busy["nodes"], as_sender ? shape.senders : shape.receivers),
+      busy["layers"]};
+  duase::require_intact(followed.layers.size() == followed.nodes.size() &&
+                        static_cast<int>(rows.slices) == shape.layers &&
+                        static_cast<int>(rows.nodes) ==
+                            (as_sender ? shape.receivers : shape.senders));
+  std::vector<int> whole;
+  for (std::size_t i = 0; i < followed.nodes.size(); ++i) {
+    duase::require_intact(followed.layers[i] >= 0);
+    if (--followed.layers[i] < 0) whole.push_back(followed.nodes[i]);
+  }
   return Rcpp::List::create(
-      Rcpp::_["nodes"] = from_one(busy.nodes), Rcpp::_["layers"] = from_one(busy.layers),
-      Rcpp::_["edges"] = busy.edges, Rcpp::_["weights"] = duase::wrap_matrix(busy.weights));
+      Rcpp::_["weights"] = duase::wrap_matrix(duase::node_weights(view, followed, executor)),
+      Rcpp::_["places"] =
+          duase::wrap_matrix(duase::node_places(view, as_sender, whole, rows, executor)));
 }
 
 // [[Rcpp::export(rng = false)]]

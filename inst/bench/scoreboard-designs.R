@@ -201,14 +201,15 @@ changing_designs <- c(
 # For one run: whether every change was `found`, and also named `right`; the `false` changes; and
 # how many intervals `covered` the date, of those `checked`.
 judge_changes <- function(changes, design) {
-  times <- as.numeric(changes$time)
+  number <- function(labels) match(labels, attr(changes, "series")$labels)
+  times <- number(changes$time)
   nearest <- vapply(design$times, function(time) c(which.min(abs(times - time)), NA)[1], 0)
   hit <- (abs(times[nearest] - design$times) <= design$within) %in% TRUE
   named <- changes$kind[nearest] == rep_len(design$kinds, length(hit)) &
     changes$what[nearest] %in% design$what
   intervals <- stats::confint(changes)[nearest, ]
-  covered <- as.numeric(intervals$earliest) <= design$times &
-    design$times <= as.numeric(intervals$latest)
+  covered <- number(intervals$earliest) <= design$times &
+    design$times <= number(intervals$latest)
   c(
     found = all(hit), right = all(hit & named),
     false = length(times) - length(unique(nearest[hit])),

@@ -40,7 +40,7 @@ class MotionFit {
       Lanes sums;
       for (int motion = 0; motion < motions(); ++motion) {
         const Whitener& model = whitener(motion);
-        model.residuals(tile.data(), whitened.data(), sums.data());
+        model.squares(tile.data(), whitened.data(), sums.data());
         for (int lane = 0; lane < width; ++lane) {
           const auto own = static_cast<Eigen::Index>(first + lane);
           const double sum = std::max(sums[lane], 0.0) + series.floors[own] / model.unit() +
@@ -143,7 +143,6 @@ std::vector<std::vector<Term>> likely_terms(const MotionFit& fit, std::size_t fi
   std::vector<std::vector<Term>> terms(width);
   Tile whitened(kSeriesLanes, tile.cols());
   Tile gains(kSeriesLanes, changes);
-  Lanes sums;
   Lanes top_weight;
   for (int lane = 0; lane < width; ++lane) top_weight[lane] = fit.chances(first + lane).maxCoeff();
   Lanes top_best = top_weight;
@@ -153,7 +152,7 @@ std::vector<std::vector<Term>> likely_terms(const MotionFit& fit, std::size_t fi
       is_possible = is_possible || fit.chances(first + lane)[motion] > -kImpossible;
     }
     if (!is_possible && motion > 0) continue;
-    fit.whitener(motion).residuals(tile.data(), whitened.data(), sums.data());
+    fit.whitener(motion).residuals(tile.data(), whitened.data());
     fit.whitener(motion).gains(whitened.data(), gains.data());
     Lanes most = Lanes::Zero();
     for (Eigen::Index change = 0; change < changes; ++change) most = most.max(gains.col(change));
@@ -237,12 +236,13 @@ void whiten_series(const SeriesSet& series, const Periods& periods, const Motion
   const MotionFit fit(series, periods, model, none, executor);
   fit.for_tiles(executor, [&](std::size_t first, int width, const Tile& tile) {
     Tile residuals(kSeriesLanes, tile.cols());
-    Lanes sums;
+    int last_motion = -1;
     for (int lane = 0; lane < width; ++lane) {
       int motion = 0;
       fit.chances(first + lane).maxCoeff(&motion);
       const Whitener& whitener = fit.whitener(motion);
-      whitener.residuals(tile.data(), residuals.data(), sums.data());
+      if (motion != last_motion) whitener.residuals(tile.data(), residuals.data());
+      last_motion = motion;
       Eigen::Map<Eigen::ArrayXd>(whitened + (first + lane) * tile.cols(), tile.cols()) =
           residuals.row(lane).transpose() *
           std::sqrt(whitener.freedom() / fit.squares(motion, first + lane));

@@ -22,32 +22,8 @@ std::size_t times_per_task(const NetworkView& network) {
   return 1 + kEdgesPerTask * network.shape.slices() / (network.edges() + 1);
 }
 
-// The nodes, by layer and then in all layers, that have `least` edges or more.
-Tallied busy_nodes(const NetworkView& network, const int* ends, int count, int least,
-                   Executor& executor) {
-  Tallied busy;
-  const auto offer = [&](int node, int layer, int edges) {
-    if (edges < least) return;
-    busy.nodes.push_back(node);
-    busy.layers.push_back(layer);
-    busy.edges.push_back(edges);
-  };
-  std::vector<int> in_all(count);
-  std::vector<int> in_layer(count);
-  std::vector<int> seen;
-  for (int layer = 0; layer < network.shape.layers; ++layer) {
-    executor.poll();
-    for_layer_edges(network, layer, 0, network.shape.times, [&](int, std::size_t edge) {
-      if (in_layer[ends[edge] - 1]++ == 0) seen.push_back(ends[edge] - 1);
-    });
-    for (const int node : seen) {
-      if (network.shape.layers > 1) offer(node, layer, in_layer[node]);
-      in_all[node] += std::exchange(in_layer[node], 0);
-    }
-    seen.clear();
-  }
-  for (int node = 0; node < count; ++node) offer(node, -1, in_all[node]);
-  return busy;
+int side_size(const NetworkView& network, bool of_senders) {
+  return of_senders ? network.shape.senders : network.shape.receivers;
 }
 
 }  // namespace
@@ -71,29 +47,56 @@ Matrix slice_sums(const NetworkView& network, Executor& executor) {
   return sums;
 }
 
-Tallied node_weights(const NetworkView& network, bool as_sender, int least, std::size_t most,
-                     Executor& executor) {
+Followed busy_nodes(const NetworkView& network, bool as_sender, int least, std::size_t most,
+                    Executor& executor) {
   const int* ends = as_sender ? network.from : network.to;
-  const int count = as_sender ? network.shape.senders : network.shape.receivers;
-  Tallied busy = busy_nodes(network, ends, count, least, executor);
-  if (busy.nodes.size() > most) {
-    // Ties are left out together, so that the order of the nodes does not matter.
-    const auto cut = busy.edges.begin() + static_cast<std::ptrdiff_t>(most);
-    std::nth_element(busy.edges.begin(), cut, busy.edges.end(), std::greater<>());
-    busy = busy_nodes(network, ends, count, *cut + 1, executor);
+  Followed busy{as_sender, {}, {}};
+  std::vector<int> counts;
+  const auto offer = [&](int node, int layer, int edges) {
+    if (edges < least) return;
+    busy.nodes.push_back(node);
+    busy.layers.push_back(layer);
+    counts.push_back(edges);
+  };
+  const int count = side_size(network, as_sender);
+  std::vector<int> in_all(count);
+  std::vector<int> in_layer(count);
+  std::vector<int> seen;
+  for (int layer = 0; layer < network.shape.layers; ++layer) {
+    executor.poll();
+    for_layer_edges(network, layer, 0, network.shape.times, [&](int, std::size_t edge) {
+      if (in_layer[ends[edge] - 1]++ == 0) seen.push_back(ends[edge] - 1);
+    });
+    for (const int node : seen) {
+      if (network.shape.layers > 1) offer(node, layer, in_layer[node]);
+      in_all[node] += std::exchange(in_layer[node], 0);
+    }
+    seen.clear();
   }
-  const auto columns = static_cast<int>(busy.nodes.size());
-  // The last column takes the edges of all other nodes.
+  for (int node = 0; node < count; ++node) offer(node, -1, in_all[node]);
+  if (counts.size() <= most) return busy;
+  // Ties are left out together, so that the order of the nodes does not matter.
+  const auto cut = counts.begin() + static_cast<std::ptrdiff_t>(most);
+  std::nth_element(counts.begin(), cut, counts.end(), std::greater<>());
+  return busy_nodes(network, as_sender, *cut + 1, most, executor);
+}
+
+Matrix node_weights(const NetworkView& network, const Followed& followed, Executor& executor) {
+  const int* ends = followed.as_sender ? network.from : network.to;
+  const auto columns = static_cast<int>(followed.nodes.size());
+  // The last row takes the edges of all other nodes.
   Matrix weights(columns + 1, network.shape.times);
-  std::vector<int> in_all(count, columns);
-  std::vector<int> in_layer(count, columns);
+  std::vector<int> in_all(side_size(network, followed.as_sender), columns);
+  std::vector<int> in_layer = in_all;
   for (int column = 0; column < columns; ++column) {
-    if (busy.layers[column] < 0) in_all[busy.nodes[column]] = column;
+    if (followed.layers[column] < 0) in_all[followed.nodes[column]] = column;
   }
   int first = 0;
   for (int layer = 0; layer < network.shape.layers; ++layer) {
     int last = first;
-    for (; last < columns && busy.layers[last] == layer; ++last) in_layer[busy.nodes[last]] = last;
+    for (; last < columns && followed.layers[last] == layer; ++last) {
+      in_layer[followed.nodes[last]] = last;
+    }
     const auto tally = [&](std::size_t begin, std::size_t end) {
       for_layer_edges(network, layer, begin, end, [&](int time, std::size_t edge) {
         weights(in_all[ends[edge] - 1], time) += std::abs(network.weight(edge));
@@ -101,15 +104,44 @@ Tallied node_weights(const NetworkView& network, bool as_sender, int least, std:
       });
     };
     executor.for_ranges(network.shape.times, times_per_task(network), tally);
-    for (; first < last; ++first) in_layer[busy.nodes[first]] = columns;
+    for (; first < last; ++first) in_layer[followed.nodes[first]] = columns;
   }
-  busy.weights = Matrix(network.shape.times, columns);
-  for (int column = 0; column < columns; ++column) {
-    for (int time = 0; time < network.shape.times; ++time) {
-      busy.weights(time, column) = weights(column, time);
+  return transposed(weights).resized(network.shape.times, columns);
+}
+
+Matrix node_places(const NetworkView& network, bool as_sender, const std::vector<int>& nodes,
+                   const Positions& basis, Executor& executor) {
+  const int* ends = as_sender ? network.from : network.to;
+  const int* partners = as_sender ? network.to : network.from;
+  const auto count = static_cast<int>(nodes.size());
+  std::vector<int> column_of(side_size(network, as_sender), -1);
+  for (int column = 0; column < count; ++column) column_of[nodes[column]] = column;
+  Matrix places(count * basis.d, network.shape.times);
+  // A partner's row of the basis in the layer at hand, or -1.
+  std::vector<int> row_of(side_size(network, !as_sender), -1);
+  for (int layer = 0; layer < network.shape.layers; ++layer) {
+    const std::size_t first = basis.begin(layer);
+    const std::size_t last = basis.end(layer);
+    for (std::size_t row = first; row < last; ++row) {
+      row_of[basis.node(row)] = static_cast<int>(row - first);
     }
+    const double* values = basis.values + first;
+    const std::size_t stride = basis.rows();
+    const auto tally = [&](std::size_t begin, std::size_t end) {
+      for_layer_edges(network, layer, begin, end, [&](int time, std::size_t edge) {
+        const int column = column_of[ends[edge] - 1];
+        if (column < 0 || row_of[partners[edge] - 1] < 0) return;
+        const double* row = values + row_of[partners[edge] - 1];
+        const double weight = network.weight(edge);
+        for (int axis = 0; axis < basis.d; ++axis) {
+          places(column + count * axis, time) += weight * row[stride * axis];
+        }
+      });
+    };
+    executor.for_ranges(network.shape.times, times_per_task(network), tally);
+    for (std::size_t row = first; row < last; ++row) row_of[basis.node(row)] = -1;
   }
-  return busy;
+  return transposed(places);
 }
 
 Matrix block_weights(const NetworkView& network, const std::vector<int>& layers, int d,

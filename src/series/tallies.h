@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/executor.h"
+#include "embedding/positions.h"
 #include "linalg/dense.h"
 #include "network/network.h"
 
@@ -14,18 +15,24 @@ namespace duase {
 // The weight and the squared weight of each slice: a slices x 2 matrix.
 Matrix slice_sums(const NetworkView& network, Executor& executor);
 
-// One node, as a sender or as a receiver, in one layer or in all of them.
-struct Tallied {
+// Nodes on one side, each in one layer or in all of them: by layer first, and in all of them last.
+struct Followed {
+  bool as_sender;
   std::vector<int> nodes;   // from 0
   std::vector<int> layers;  // from 0; -1 is all layers together
-  std::vector<int> edges;   // how many it has in all periods
-  Matrix weights;           // times x count
 };
 
-// The weight in each period of every node, and every node in one layer, with `least` edges or
-// more. `least` is raised until there are at most `most` of them.
-Tallied node_weights(const NetworkView& network, bool as_sender, int least, std::size_t most,
-                     Executor& executor);
+// Those with `least` edges or more. `least` is raised until there are at most `most` of them.
+Followed busy_nodes(const NetworkView& network, bool as_sender, int least, std::size_t most,
+                    Executor& executor);
+
+// Their weights: times x followed.
+Matrix node_weights(const NetworkView& network, const Followed& followed, Executor& executor);
+
+// For distinct `nodes`, the sum over their edges of the signed weight times the other end's row in
+// the `basis`, which has a slice for each layer: times x (nodes x d).
+Matrix node_places(const NetworkView& network, bool as_sender, const std::vector<int>& nodes,
+                   const Positions& basis, Executor& executor);
 
 // U' A V for the slices of some `layers`, with signed weights: times x (d x d x layers).
 // The bases are d x nodes.

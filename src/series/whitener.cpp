@@ -1,6 +1,7 @@
 #include "series/whitener.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -68,12 +69,9 @@ Whitener::Whitener(const Motion& motion, const Periods& periods,
     add_to_basis(std::move(column), left);
   }
   freedom_ = static_cast<int>(count_ - basis_.size());
-  if (motion.trend > 0) {
-    // An effect of known variance is removed only in part, as in ridge regression.
-    std::vector<double> line = whitened_column(periods.ramp.data());
-    const double left = remove_basis(line);
-    log_determinant_ += std::log1p(motion.trend * left);
-    add_to_basis(std::move(line), left + 1 / motion.trend);
+  if (motion.trend > 0) add_random_effect(periods.ramp.data(), motion.trend);
+  for (std::size_t first = 0; first < periods.jumps.size(); first += count_) {
+    add_random_effect(&periods.jumps[first], motion.noise + (is_walk ? motion.wander : stationary));
   }
   for (const Signature& signature : signatures) {
     inverse_information_.push_back(inverse_information(signature));
@@ -92,7 +90,7 @@ std::vector<double> Whitener::whitened_column(const double* column) const {
 double Whitener::remove_basis(std::vector<double>& column) const {
   for (const std::vector<double>& axis : basis_) {
     const double along = inner(axis, column);
-    for (std::size_t t = 0; t < count_; ++t) column[t] -= along * axis[t];
+    for (std::size_t t = 0; t < axis.size(); ++t) column[t] -= along * axis[t];
   }
   return inner(column, column);
 }
@@ -100,6 +98,17 @@ double Whitener::remove_basis(std::vector<double>& column) const {
 void Whitener::add_to_basis(std::vector<double> column, double squared_length) {
   for (double& value : column) value /= std::sqrt(squared_length);
   basis_.push_back(std::move(column));
+}
+
+// An effect of known variance is removed only in part, as in ridge regression: its column gets one
+// more coordinate, of its own, in which every series is zero.
+void Whitener::add_random_effect(const double* column, double variance) {
+  std::vector<double> effect = whitened_column(column);
+  effect.resize(count_ + basis_.size());
+  effect.push_back(1 / std::sqrt(variance));
+  const double left = remove_basis(effect);
+  log_determinant_ += std::log(variance * left);
+  add_to_basis(std::move(effect), left);
 }
 
 // One over the squared length of each period's whitened signature, beside the design; 0 where the
@@ -179,26 +188,52 @@ void Whitener::correlate(const Signature& signature, const double* weighted,
   });
 }
 
-void Whitener::residuals(const double* series, double* whitened, double* squares) const {
-  filter(series, whitened);
-  for_each_vector([&](auto sum, int lane) DUASE_INLINE {
-    decltype(sum) value;
-    for (std::size_t t = 0; t < count_; ++t) {
-      load(value, whitened + t * kSeriesLanes + lane);
-      sum += value * value;
-    }
-    for (const std::vector<double>& axis : basis_) {
-      decltype(sum) along{};
-      for (std::size_t t = 0; t < count_; ++t) {
+// The inner products of each series with itself and then with each axis, four sums at a time so
+// that none waits for another.
+std::vector<double> Whitener::project(const double* whitened) const {
+  constexpr std::size_t kAtOnce = 4;
+  std::vector<double> sums((1 + basis_.size()) * kSeriesLanes);
+  for_each_vector([&](auto zero, int lane) DUASE_INLINE {
+    for (std::size_t axis = 0; axis <= basis_.size(); ++axis) {
+      std::array<decltype(zero), kAtOnce> parts{};
+      const auto add = [&](std::size_t t, std::size_t part) DUASE_INLINE {
+        decltype(zero) value;
         load(value, whitened + t * kSeriesLanes + lane);
-        along += axis[t] * value;
+        parts[part] += axis == 0 ? value * value : basis_[axis - 1][t] * value;
+      };
+      std::size_t t = 0;
+      for (; t + kAtOnce <= count_; t += kAtOnce) {
+#pragma GCC unroll 4
+        for (std::size_t part = 0; part < kAtOnce; ++part) add(t + part, part);
       }
-      sum -= along * along;
-      for (std::size_t t = 0; t < count_; ++t) {
-        add_to(whitened + t * kSeriesLanes + lane, -axis[t] * along);
+      for (; t < count_; ++t) add(t, 0);
+      store(parts[0] + parts[1] + parts[2] + parts[3], &sums[axis * kSeriesLanes + lane]);
+    }
+  });
+  return sums;
+}
+
+void Whitener::squares(const double* series, double* scratch, double* squares) const {
+  filter(series, scratch);
+  const std::vector<double> sums = project(scratch);
+  std::copy_n(sums.begin(), kSeriesLanes, squares);
+  for (std::size_t at = kSeriesLanes; at < sums.size(); ++at) {
+    squares[at % kSeriesLanes] -= sums[at] * sums[at];
+  }
+}
+
+void Whitener::residuals(const double* series, double* whitened) const {
+  filter(series, whitened);
+  const std::vector<double> sums = project(whitened);
+  for_each_vector([&](auto along, int lane) DUASE_INLINE {
+    for (std::size_t axis = 0; axis < basis_.size(); ++axis) {
+      load(along, &sums[(axis + 1) * kSeriesLanes + lane]);
+      const double* shape = basis_[axis].data();
+      const std::size_t count = count_;
+      for (std::size_t t = 0; t < count; ++t) {
+        add_to(whitened + t * kSeriesLanes + lane, -shape[t] * along);
       }
     }
-    store(sum, squares + lane);
   });
 }
 

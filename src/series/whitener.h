@@ -20,6 +20,7 @@ struct Periods {
   std::vector<double> variances;  // of each period's sampling noise, against a usual one's
   std::vector<double> ramp;       // the shape of a trend, from 0 to 1
   std::vector<double> design;     // periods x columns: effects of unknown size, such as the mean
+  std::vector<double> jumps;      // likewise, of random size, with the variance of one period
 
   std::size_t count() const { return places.size(); }
 };
@@ -50,19 +51,22 @@ class Whitener {
   // The geometric mean variance of a forecast's error, in which sums of squares are measured.
   double unit() const { return unit_; }
 
-  // Writes the whitened residuals of the series, and each one's sum of squares.
-  void residuals(const double* series, double* whitened, double* squares) const;
+  // Writes the whitened residuals of the series; or just each one's sum of squares.
+  void residuals(const double* series, double* whitened) const;
+  void squares(const double* series, double* scratch, double* squares) const;
   // For a change of each signature at each period, the part of that sum that it would remove.
   // `whitened` is overwritten. The signatures follow each other in `gains`.
   void gains(double* whitened, double* gains) const;
 
  private:
   void filter(const double* series, double* whitened) const;
+  std::vector<double> project(const double* whitened) const;
   void filter_backwards(double* whitened) const;
   void correlate(const Signature& signature, const double* weighted, double* products) const;
   std::vector<double> whitened_column(const double* column) const;
   double remove_basis(std::vector<double>& column) const;
   void add_to_basis(std::vector<double> column, double squared_length);
+  void add_random_effect(const double* column, double variance);
   std::vector<double> inverse_information(const Signature& signature) const;
 
   std::size_t count_;
@@ -71,7 +75,7 @@ class Whitener {
   std::vector<double> keep_;
   std::vector<double> learn_;
   std::vector<double> scale_;               // one over the standard deviation of y_t - a_t
-  std::vector<std::vector<double>> basis_;  // the whitened design, orthonormal
+  std::vector<std::vector<double>> basis_;  // the whitened effects, orthonormal
   std::vector<std::vector<double>> inverse_information_;
   int freedom_ = 0;
   double log_determinant_ = 0;

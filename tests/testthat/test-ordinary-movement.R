@@ -11,6 +11,9 @@ test_that("a scan is generalised least squares under the motion's covariance", {
     if (motion[1] == 1) wander <- outer(places, places, pmin) - places[1] + 1
     covariance <- motion[2] * wander + motion[3] * diag(view$variances)
     unit <- exp(c(determinant(covariance)$modulus) / 25)
+    view$jumps <- outer(1:25, c(6, 15), ">=") * rep(c(1, 0.5), each = 25)
+    one_period <- motion[3] + motion[2] * wander[1, 1]
+    covariance <- covariance + one_period * tcrossprod(view$jumps)
     root <- t(chol(covariance + motion[4] * tcrossprod(places) / diff(range(places))^2))
     design <- cbind(1, stats::rnorm(25))
     squares <- function(column) {
@@ -56,17 +59,28 @@ test_that("the sums over edges are those of the dense array", {
     cbind(c(apply(abs(cells), 3:4, sum)), c(apply(cells^2, 3:4, sum)))
   )
   for (side in 1:2) {
-    busy <- run_core(cpp_node_weights, network, side == 1, 12L, 100L)
+    busy <- run_core(cpp_busy_nodes, network, side == 1, 12L, 100L)
+    partners <- dim(cells)[3 - side]
+    # Some partners have no row in a layer.
+    basis <- array(stats::rnorm(partners * 6), c(partners, 3, 2))
+    basis[2, , 1] <- basis[4, , 2] <- 0
+    rows <- c(array_as_rows(basis), list(nodes = letters[seq_len(partners)], slices = c("a", "b")))
+    tallies <- run_core(cpp_node_tallies, network, side == 1, busy, rows)
+    places <- apply(aperm(cells, c(side, 3 - side, 3, 4)), 4, function(slices) {
+      (slices[, , 1] %*% basis[, , 1] + slices[, , 2] %*% basis[, , 2])[busy$nodes[!busy$layers], ]
+    })
+    expect_equal(tallies$places, t(places))
     weights <- apply(abs(cells), c(4, side, 3), sum)
     edges <- apply(cells != 0, c(side, 3), sum)
     expect_length(busy$nodes, sum(edges >= 12) + sum(rowSums(edges) >= 12))
     expected <- mapply(busy$nodes, busy$layers, FUN = function(node, layer) {
       rowSums(weights[, node, if (layer == 0) 1:2 else layer, drop = FALSE])
     })
-    expect_equal(busy$weights, expected)
-    few <- run_core(cpp_node_weights, network, side == 1, 1L, 3L)
+    expect_equal(tallies$weights, expected)
+    few <- run_core(cpp_busy_nodes, network, side == 1, 1L, 3L)
     totals <- sort(c(edges, rowSums(edges)), decreasing = TRUE)
-    expect_equal(sort(few$edges, decreasing = TRUE), totals[totals > totals[4]])
+    counts <- cbind(rowSums(edges), edges)[cbind(few$nodes, few$layers + 1)]
+    expect_equal(sort(counts, decreasing = TRUE), totals[totals > totals[4]])
   }
   u <- matrix(stats::rnorm(12), 2)
   v <- matrix(stats::rnorm(10), 2)

@@ -1,0 +1,116 @@
+# A `lens` says which sums over a period's edges are taken, and tally_periods() takes them. The sums
+# are linear in the edges, and a lens serves for later periods of the same nodes and layers too.
+
+# A series needs this many edges in all, and one for every two periods, to be near normal.
+fewest_series_edges <- 20
+# These bound the work. The busiest nodes are followed, and the rest count in the blocks.
+most_series_dimensions <- 10
+most_node_values <- 4e6
+# The network summed over time has less noise than its periods, and room for further dimensions.
+spare_block_dimensions <- 2
+# The quantile of the weights that stands for one heavy edge.
+heavy_edge_quantile <- 0.99
+# A basis need only span what changes.
+basis_tolerance <- 1e-5
+
+# A list of the `layers`, those whose share is `shared` with others, one `heavy` edge's weight, the
+# `blocks`, and the `sides` with at most `most_values` values of their nodes in these periods.
+learn_lens <- function(network, d, most_values = most_node_values) {
+  d <- min(d, most_series_dimensions)
+  periods <- length(network$times)
+  least <- ceiling(max(fewest_series_edges, periods / 2))
+  edges <- rowSums(cells_per_slice(network))
+  bases <- pooled_bases(network, d + spare_block_dimensions)
+  list(
+    layers = network$layers, shared = which(edges >= least & edges < sum(edges)),
+    heavy = stats::quantile(abs(network$edges$weight %||% 1), heavy_edge_quantile, names = FALSE),
+    blocks = block_lens(bases, which(edges >= least * d), network),
+    sides = lapply(c("sender", if (network$directed) "receiver"), function(name) {
+      side <- side_lens(network, name, least, most_values / (periods * d))
+      basis <- partner_basis(network, name, d)
+      c(side, list(basis = basis, reach = colSums(basis$values^4)))
+    })
+  )
+}
+
+# Orthonormal directions of the network summed over time, so that no period's noise gets one of its
+# own: the d x nodes matrices `senders` and `receivers`.
+pooled_bases <- function(network, d, tol = basis_tolerance) {
+  network$presence <- NULL
+  events <- network_events(network)
+  events$time <- coded(events$time$codes, "1", rep(1L, length(network$times)))
+  pooled <- collect_network(events, bipartite = network$bipartite)
+  d <- min(d, dim(network)[1:2])
+  # An empty diagonal would push weak dimensions under the noise.
+  augment <- !network$bipartite && !has_loops(pooled)
+  embed <- function(unfolding) duase(pooled, d, unfolding = unfolding, augment = augment, tol = tol)
+  dense <- function(fit, side) t(matrix(rows_as_array(directions(fit, side), "A basis"), ncol = d))
+  wide <- embed("wide")
+  long <- if (length(network$layers) > 1 && network$directed) embed("long") else wide
+  senders <- dense(wide, "left")
+  list(senders = senders, receivers = if (network$directed) dense(long, "right") else senders)
+}
+
+# The directions in each layer of the partners of one side. They come from the periods side by side,
+# as a pattern that reverses leaves no trace in their sum.
+partner_basis <- function(network, name, d) {
+  network$presence <- NULL
+  if (name == "sender") network <- t(network)
+  fit <- duase(network, min(d, unfolded_size(network, "double")), tol = basis_tolerance)
+  basis <- directions(fit, "left")
+  basis$values <- basis$values[, fit$values > 0, drop = FALSE]
+  basis
+}
+
+# The singular vectors on one side of a fit, as stored_rows() gives its positions.
+directions <- function(fit, side) {
+  rows <- stored_rows(fit, side)
+  rows$values <- scale_columns(rows$values, sqrt(inverse_values(fit$values)))
+  rows
+}
+
+# Of the entries of U' A V in some `layers`, those that are `kept`, with the layer that is their
+# `owner`, and their `reach`: the square of what an edge adds, where their weight lies.
+block_lens <- function(bases, layers, network) {
+  reach <- outer(rowSums(bases$senders^4), rowSums(bases$receivers^4))
+  kept <- rep((network$directed | upper.tri(reach, diag = TRUE)) & reach > 0, length(layers))
+  c(bases[c("senders", "receivers")], list(
+    layers = layers, kept = kept, reach = rep(reach, length(layers))[kept],
+    owner = network$layers[rep(layers, each = length(reach))[kept]]
+  ))
+}
+
+# The `nodes` that are followed, in their `layers` (0 is all of them), and their `labels`.
+side_lens <- function(network, name, least, most) {
+  busy <- run_core(cpp_busy_nodes, network, name == "sender", least, most, task = "Counting")
+  labels <- network[[paste0(name, "s")]]
+  runs <- presence_runs(network, name)
+  if (!is.null(runs)) {
+    # A series is flat where its node is absent, which would pass for a lack of noise.
+    periods <- length(network$times)
+    stays <- sum_over_stays(runs, length(labels), rep(1, periods))
+    busy <- lapply(busy, `[`, stays[busy$nodes] >= periods / 2)
+  }
+  c(busy, list(name = name, labels = labels[busy$nodes]))
+}
+
+# Matrices with a row for each period: the weight of all `layers`, the `blocks`, the weights and
+# places of each side's nodes, and the sums of the weights `observed` and of their `squares`.
+tally_periods <- function(network, lens) {
+  sums <- run_core(cpp_slice_sums, network, task = "Counting")
+  by_layer <- lapply(1:2, function(power) t(matrix(sums[, power], length(network$layers))))
+  blocks <- lens$blocks
+  products <- run_core(
+    cpp_block_weights, network, blocks$layers, blocks$senders, blocks$receivers,
+    task = "Counting"
+  )
+  sides <- lapply(lens$sides, function(side) {
+    as_sender <- side$name == "sender"
+    own <- run_core(cpp_node_tallies, network, as_sender, side, side$basis, task = "Counting")
+    stats::setNames(own, paste0(side$name, "_", names(own)))
+  })
+  c(unlist(sides, recursive = FALSE), list(
+    layers = by_layer[[1]], blocks = products[, blocks$kept, drop = FALSE],
+    observed = matrix(rowSums(by_layer[[1]])), squares = matrix(rowSums(by_layer[[2]]))
+  ))
+}
