@@ -89,7 +89,7 @@ test_that("one and two slices have a mirror, and every mirror has a table and pl
 
 test_that("other embeddings of a series show the same change", {
   set.seed(5)
-  network <- subset(shifted_series(rep(c(0, 0.3), each = 4), directed = FALSE), layers = 1)
+  network <- subset(shifted_series(rep(c(0, 0.3), each = 4), 300, directed = FALSE), layers = 1)
   fits <- list(
     omnibus(network, 2), multiple_ase(network, 2), duase(network, 2, unfolding = "long"),
     duase(network, 2, laplacian = TRUE)

@@ -81,7 +81,9 @@ test_that("the unfolding, the table and slices agree with the events, in any sha
       from + 300 * (match(layer, letters) - 1), to + 170 * (time - 1),
       x = if (is.null(column)) 1 else weight
     ))
-    expect_equal(unfold(net), Matrix::drop0(expected))
+    # Weights that cancel leave a rounding error or nothing, by the order in which they are added.
+    expect_lt(max(abs(unfold(net) - expected)), 1e-12)
+    expect_true(all(unfold(net)@x != 0))
     reversed <- unname(as.matrix(snapshot(t(net), "b", 5)))
     expect_equal(reversed, t(as.matrix(unfold(net)[301:600, 681:850])))
     expect_identical(as_multiplex(as.data.frame(net)), net)

@@ -66,16 +66,21 @@ test_that("debiasing removes the floor between alike times and keeps a real dist
   blocks <- array(c(0.3, 0.1, 0.1, 0.3), c(2, 2, 2, 3))
   blocks[1, 1, , 3] <- 0.4
   truth <- duase(noise_free(blocks), d = 2)
+  norms <- c("spectral", "frobenius", "trace")
+  kept <- matrix(0, 10, 3, dimnames = list(NULL, norms))
   for (seed in 1:10) {
     fit <- duase(withr::with_seed(seed, shifted_series(c(0, 0, 0.1), n = 400)), d = 2)
-    for (norm in c("spectral", "frobenius", "trace")) {
+    for (norm in norms) {
       debiased <- slice_distances(fit, norm = norm, debias = TRUE)^2
       expect_lt(debiased[1], 0.2 * slice_distances(fit, norm = norm)[1]^2)
-      expect_equal(debiased[2] / slice_distances(truth, norm = norm)[2]^2, 1, tolerance = 0.1)
+      kept[seed, norm] <- debiased[2] / slice_distances(truth, norm = norm)[2]^2
     }
     scaled <- function(debias) slice_distances(fit, "layer", "frobenius", TRUE, debias)[1]^2
     expect_lt(scaled(TRUE), 0.2 * scaled(FALSE))
   }
+  # One run's standard deviation is 0.05.
+  expect_lt(max(abs(colMeans(kept) - 1)), 0.05)
+  expect_lt(max(abs(kept - 1)), 0.2)
   expect_refusal(slice_distances(fit, norm = "two_to_infinity", debias = TRUE), "needs the")
 })
 

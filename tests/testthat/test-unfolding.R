@@ -59,7 +59,7 @@ test_that("a dense network's Laplacian and noise edges agree with their dense fo
   parts <- svd(dense, 5, 5)
   rest <- (dense - parts$u %*% (parts$d[1:5] * t(parts$v)))^2
   edge <- sqrt(max(rowSums(rest))) + sqrt(max(colSums(rest)))
-  expect_equal(select_dimension(slices)$edges[6], edge, tolerance = 1e-6)
+  expect_equal(select_dimension(slices, "edge")$edges[6], edge, tolerance = 1e-6)
 })
 
 test_that("a dense network's repeated, tiny and zero values are all found", {
