@@ -101,7 +101,7 @@ check_embedding_memory <- function(network, settings, count, kept) {
   if (settings$method != "omnibus" && !settings$augment) rows <- pmin(rows, edges)
   operator <- edges * if (is.null(network$edges$weight)) 4 else 12
   # The solver's basis is on the short side. Each row also has an id and a place in a few panels.
-  doubles <- min(rows) * (3 * count + 20) + sum(rows) * (4 + kept)
+  doubles <- min(rows) * (4 * count + 20) + sum(rows) * (4 + kept)
   if (!is.null(network[["presence"]])) {
     # Old and new factors, and a few running totals of their products for each time.
     doubles <- doubles + 4 * (count + 3) * (sum(rows) + (count + 3) * length(network$times))

@@ -53,19 +53,83 @@ mean_row_sum <- function(ratio, size) {
   1 + 2 * sum((1 - lags / size) * ratio^lags)
 }
 
-# The "auto" rule. A hub's noise can outrank a real dimension, so the count runs to the last value
-# that stands out, not to the first that fails. Returns `d`, its `reason`, and if `capped`.
-automatic_dimension <- function(values, thresholds, max_d) {
+# An empty diagonal shifts the eigenvalues of undirected noise, so that the negative ones reach
+# further. In a long directed series it adds a value for each busy node. Those are mixed with any
+# real dimensions that they outrank, so they are discounted only after the last of these.
+with_empty_diagonal <- function(thresholds, values, diagonal, directed) {
+  raised <- thresholds + pmax(0, -diagonal)
+  ifelse(directed & seq_along(values) < max(0, which(values > raised)), thresholds, raised)
+}
+
+# Each step uncovers patterns that the diagonal of stronger ones hid. Three sufficed for a pattern
+# that was a twentieth of the mean.
+most_factoring_steps <- 6
+
+# How many patterns, up to `most`, the leading dimensions hold between them. This is principal axis
+# factoring of the short side's Gram matrix: its diagonal is taken as noise, less what the patterns
+# that are found explain of it. What else the `thresholds` allow for is the unit of the rest.
+count_patterns <- function(values, thresholds, own_noise, norms, most) {
+  unit <- values[[1]]
+  vectors <- norms$short_vectors[, seq_along(values), drop = FALSE]
+  totals <- noise <- (norms$short_norms / unit)^2
+  scales <- 1 / sqrt(pmax((thresholds / unit)^2 - (own_noise / unit)^2, 1e-20))
+  squares <- (values / unit)^2
+  for (step in seq_len(most_factoring_steps)) {
+    shared <- eigen((diag(squares) - crossprod(vectors * sqrt(noise))) * tcrossprod(scales), TRUE)
+    count <- sum(shared$values > 1)
+    if (count == 0 || count >= most) break
+    axes <- scales * shared$vectors[, seq_len(count), drop = FALSE]
+    loadings <- vectors %*% (squares * axes) - noise * (vectors %*% axes)
+    earlier <- noise
+    noise <- pmax(totals - as.vector(loadings^2 %*% (1 / shared$values[seq_len(count)])), 0)
+    if (max(scales^2 * crossprod(vectors^2, abs(noise - earlier))) < 0.01) break
+  }
+  min(count, most)
+}
+
+# The dimensions that stand out and are needed. One that is mostly the noise of its own rows may
+# only repeat the pattern of another, and is needed only if there are patterns enough.
+needed_dimensions <- function(values, thresholds, norms) {
+  # An exact rank far below the size leaves no room for noise.
+  rank <- sum(values > 0)
+  if (rank < length(values) && 2 * rank <= length(norms$short_norms)) {
+    return(seq_len(rank))
+  }
+  standing <- which(values > thresholds)
+  own_noise <- matrix(norms$local, 2)[norms$short_side, ]
+  count <- max(1, which((own_noise / values)[standing]^2 < 1 / 2))
+  if (count < length(standing)) {
+    seen <- seq_len(ncol(norms$short_vectors))
+    patterns <- count_patterns(
+      values[seen], thresholds[seen], own_noise[seen], norms, length(standing)
+    )
+    count <- max(count, patterns)
+  }
+  utils::head(standing, count)
+}
+
+# At least as many dimensions as are `needed`. A hub's noise can outrank those, so more are taken
+# where that brings in more of them than of noise.
+covering_count <- function(needed) {
+  counts <- length(needed):max(0, needed)
+  counts[which.max(2 * findInterval(counts, needed) - counts)]
+}
+
+# The "auto" rule. Returns `d`, the `reason` for it and whether it is `capped`.
+automatic_dimension <- function(values, thresholds, norms, max_d) {
   if (anyNA(thresholds)) {
     found <- min(max(1L, successive_splits(values, elbow_split, 2)), sum(values > 0))
     reason <- "the second elbow of the singular values"
   } else {
-    found <- max(0L, which(values > thresholds))
-    reason <- if (found == 0) {
-      paste0("none of the top ", counted(length(values), "value"), " stands out from the noise")
-    } else {
-      "the last dimension that stands out from the noise of its own nodes"
-    }
+    needed <- needed_dimensions(values, thresholds, norms)
+    found <- covering_count(needed)
+    standing <- max(sum(values > thresholds), length(needed))
+    reason <- paste0(
+      if (standing == 0) "none" else standing, " of the top ", counted(length(values), "value"),
+      if (standing > 1) " stand" else " stands", " out from the noise",
+      if (standing > length(needed)) paste(", repeating", counted(length(needed), "pattern")),
+      if (found > length(needed)) ", and some noise outranks them"
+    )
   }
   capped <- found > max_d
   if (capped) {

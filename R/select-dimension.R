@@ -9,8 +9,13 @@
 #' of the singular vector as weights, and let \eqn{C} be the same for columns. Independent noise
 #' gives at most about \eqn{s^2 = R + C + 2 \sqrt{RC}}, and a dimension stands out if it passes that
 #' with 2.2 for the 2. So the noise of a hub or of one heavy edge is not taken for structure, and
-#' does not hide structure elsewhere. `d` is the last dimension that stands out, or 1 if none does.
-#' In an undirected network without loops, what the empty diagonal adds to a value is discounted.
+#' does not hide structure elsewhere. In a network without loops, what the empty diagonal adds to a
+#' value is discounted; if it is directed, only after the last dimension that passes without it.
+#'
+#' `d` is the number that stand out, or 1 if none does. It is less where they repeat each other: in
+#' a long series one pattern can lift many busy rows over the threshold, so if the last is mostly
+#' its rows' own noise, the patterns are counted by factor analysis. It is more where a hub's noise
+#' outranks real dimensions, if going on takes in more that stand out than that do not.
 #'
 #' Cells that are carried over unchanged from one time to the next repeat their noise. The chance
 #' of that is estimated, and the threshold is raised to what such noise can reach. Other
@@ -87,8 +92,7 @@ inspect_values <- function(network, settings, max_d = 20, is_rough = TRUE) {
 survey_settings <- function(network, settings, count, is_rough) {
   list(
     slack = if (is_rough && length(network$edges$from) * count > 2e6) 0.05 else 0,
-    lacks_diagonal = !network$directed && !network$bipartite && !settings$augment &&
-      !has_loops(network)
+    lacks_diagonal = !network$bipartite && !settings$augment && !has_loops(network)
   )
 }
 
@@ -100,10 +104,9 @@ choose_dimension <- function(values, norms, persistence, network, unfolding, max
     # The long unfolding has its times down the rows.
     roots <- matrix(norms$local, 2)[if (unfolding == "long") 2:1 else 1:2, , drop = FALSE]
     thresholds <- noise_thresholds(roots, persistence, sum(colSums(cells_per_slice(network)) > 0))
-    # An empty diagonal shifts the eigenvalues of noise, so that the negative ones reach further.
-    thresholds <- thresholds + pmax(0, -norms$diagonal)
+    thresholds <- with_empty_diagonal(thresholds, values, norms$diagonal, network$directed)
   }
-  automatic <- automatic_dimension(values, thresholds, max_d)
+  automatic <- automatic_dimension(values, thresholds, norms, max_d)
   numbered <- function(name, found) stats::setNames(found, sprintf("%s %d", name, seq_along(found)))
   choices <- c(
     auto = automatic$d,

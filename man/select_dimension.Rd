@@ -67,8 +67,13 @@ dimensions leave in a row, divided by one minus the row's leverage and averaged 
 of the singular vector as weights, and let \eqn{C} be the same for columns. Independent noise
 gives at most about \eqn{s^2 = R + C + 2 \sqrt{RC}}, and a dimension stands out if it passes that
 with 2.2 for the 2. So the noise of a hub or of one heavy edge is not taken for structure, and
-does not hide structure elsewhere. \code{d} is the last dimension that stands out, or 1 if none does.
-In an undirected network without loops, what the empty diagonal adds to a value is discounted.
+does not hide structure elsewhere. In a network without loops, what the empty diagonal adds to a
+value is discounted; if it is directed, only after the last dimension that passes without it.
+
+\code{d} is the number that stand out, or 1 if none does. It is less where they repeat each other: in
+a long series one pattern can lift many busy rows over the threshold, so if the last is mostly
+its rows' own noise, the patterns are counted by factor analysis. It is more where a hub's noise
+outranks real dimensions, if going on takes in more that stand out than that do not.
 
 Cells that are carried over unchanged from one time to the next repeat their noise. The chance
 of that is estimated, and the threshold is raised to what such noise can reach. Other

@@ -35,9 +35,15 @@ duase::Problem make_problem(const duase::NetworkView& network, const Rcpp::List&
 }
 
 Rcpp::RObject as_list(const duase::ResidualNorms& norms) {
-  return Rcpp::wrap(Rcpp::List::create(Rcpp::_["largest"] = norms.largest,
-                                       Rcpp::_["local"] = norms.local,
-                                       Rcpp::_["diagonal"] = norms.diagonal));
+  const duase::Columns& source = norms.short_vectors;
+  Rcpp::NumericMatrix vectors(Rcpp::unwindProtect(
+      [&] { return Rf_allocMatrix(REALSXP, static_cast<int>(source.rows), source.count); }));
+  duase::prefer_large_pages(vectors.begin(), source.rows * source.count * sizeof(double));
+  duase::copy_columns(source, {vectors.begin(), source.rows, source.rows, source.count});
+  return Rcpp::wrap(Rcpp::List::create(
+      Rcpp::_["largest"] = norms.largest, Rcpp::_["local"] = norms.local,
+      Rcpp::_["diagonal"] = norms.diagonal, Rcpp::_["short_side"] = norms.short_side + 1,
+      Rcpp::_["short_norms"] = norms.short_norms, Rcpp::_["short_vectors"] = vectors));
 }
 
 // The number of dimensions that a survey's function `choose` gives.

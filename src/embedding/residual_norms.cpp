@@ -63,7 +63,7 @@ class Remainder {
   std::vector<double> freedom_;
 };
 
-// The lengths of one side's positions, as dimensions are added. In an undirected network, the
+// The lengths of one side's positions, as dimensions are added. In a network without loops, the
 // product of a node's lengths on both sides stands in for the loop that it cannot have.
 class Lengths {
  public:
@@ -90,11 +90,13 @@ class Lengths {
 ResidualNorms Decomposition::residual_norms(const NetworkView& network, bool lacks_diagonal) {
   const double unit = gram_.unit();
   SideValues squares = sums_of_squares(network, problem_, unit, executor_);
-  std::array<Remainder, 2> sides{Remainder(std::move(squares[kLeft])),
-                                 Remainder(std::move(squares[kRight]))};
   const auto pairs = 2 * static_cast<std::size_t>(count_);
   ResidualNorms norms{std::vector<double>(pairs + 2), std::vector<double>(pairs),
-                      std::vector<double>(count_)};
+                      std::vector<double>(count_),    gram_.side(),
+                      squares[gram_.side()],          spectrum_.vectors.part(0, spectrum_.count())};
+  for (double& norm : norms.short_norms) norm = std::sqrt(norm) * unit;
+  std::array<Remainder, 2> sides{Remainder(std::move(squares[kLeft])),
+                                 Remainder(std::move(squares[kRight]))};
   std::vector<Lengths> lengths;
   if (lacks_diagonal) {
     for (const ActiveSet& rows : problem_.active) lengths.emplace_back(rows);

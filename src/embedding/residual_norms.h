@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "linalg/tall.h"
+
 namespace duase {
 
 // What the leading dimensions leave of an unfolding's rows and columns. Norms come in pairs: of
@@ -15,6 +17,11 @@ struct ResidualNorms {
   // For each dimension, about what it would add to its value if the diagonal held the fit of those
   // before it. Zero unless asked for.
   std::vector<double> diagonal;
+  // The side with fewer rows (0) or columns (1): their whole norms, and a view of the singular
+  // vectors, which lasts as long as the decomposition.
+  int short_side = 0;
+  std::vector<double> short_norms;
+  Columns short_vectors;
 };
 
 }  // namespace duase

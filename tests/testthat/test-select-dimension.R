@@ -28,6 +28,19 @@ test_that("logs with hubs and nothing else have one dimension", {
   for (draw in draws) expect_equal(chosen_over_seeds(1:5, draw), rep(1, 5))
 })
 
+test_that("in a long series, a pattern that lifts many busy rows counts once", {
+  draw <- function() sample_hub_log(100, 1, 3e5, 0.5, rep(1, 1000))
+  choice <- select_dimension(withr::with_seed(1, draw()))
+  expect_gt(sum(tidy(choice)$stands_out), 3)
+  expect_output(print(choice), "repeating")
+  expect_equal(chosen_over_seeds(1:5, draw), rep(1, 5))
+  draw <- function() sample_group_log(100, 3, 2e5, 1, 1000)$network
+  # The third pattern is faint, and in one run of fifteen a busy row's noise outranks it.
+  chosen <- chosen_over_seeds(1:10, draw)
+  expect_gte(mean(chosen == 3), 0.7)
+  expect_equal(setdiff(chosen, 3:4), integer())
+})
+
 test_that("edges that persist add no dimensions", {
   for (keep in c(0.5, 0.9, 1)) {
     draw <- function() sample_persistent(100, 0.1 + diag(0.4, 3), 12, keep)
@@ -40,6 +53,11 @@ test_that("edges that persist add no dimensions", {
 test_that("an empty diagonal adds no dimensions", {
   draw <- function() sample_dmpsbm(100, 0.05 + diag(0.85, 4), directed = FALSE)
   expect_equal(chosen_over_seeds(1:10, draw), rep(4, 10))
+  draw <- function() sample_dmpsbm(40, array(0.5 + diag(0.4, 2), c(2, 2, 3, 50)))
+  expect_equal(chosen_over_seeds(1:10, draw), rep(2, 10))
+  blocks <- array(0.1 + diag(0.4, 3), c(3, 3, 2, 60))
+  draw <- function() sample_dmpsbm(60, blocks, degrees = rlnorm(60, 0, 0.5), family = "poisson")
+  expect_equal(chosen_over_seeds(1:10, draw), rep(3, 10))
 })
 
 test_that("a faint pattern in large counts is found", {
@@ -48,11 +66,19 @@ test_that("a faint pattern in large counts is found", {
 })
 
 test_that("a large network gets its dimension from a rough survey, and an exact fit", {
-  network <- withr::with_seed(1, sample_group_log(5000, 10, 1e6, layers = 5, times = 20))$network
+  draw <- function() sample_group_log(5000, 10, 1e6, layers = 5, times = 20)$network
+  expect_gte(mean(abs(chosen_over_seeds(1:10, draw) - 10) <= 1), 0.8)
+  network <- withr::with_seed(1, draw())
   fit <- duase(network)
-  expect_lte(abs(fit$selection$d - 10), 1)
   expect_true(identical(fit$rows, duase(network, fit$selection$d)$rows))
   expect_equal(fit$selection, select_dimension(network))
+})
+
+test_that("noise is let in only for the sake of more dimensions that stand out", {
+  expect_equal(covering_count(integer()), 0)
+  expect_equal(covering_count(1:4), 4)
+  expect_equal(covering_count(c(1:9, 19)), 10)
+  expect_equal(covering_count(c(1, 4:8, 20)), 8)
 })
 
 test_that("thresholds match their definition on the dense matrix", {
@@ -101,13 +127,12 @@ test_that("auto is useful on real counts", {
   counts <- c("verbCoop", "matlCoop", "verbConf", "matlConf")
   findkg <- paper_findkg()
   icews <- as_multiplex(icews, from = "i", to = "j", time = "year", weight = counts)
-  for (network in list(findkg, icews)) {
+  gdelt <- as_multiplex(read_events(real_data("gdelt", "monthly.csv.gz")), directed = FALSE)
+  for (network in list(findkg, icews, gdelt)) {
     choice <- select_dimension(network)
     expect_gte(choice$d, 4)
     expect_false(choice$capped)
   }
-  gdelt <- as_multiplex(read_events(real_data("gdelt", "monthly.csv.gz")), directed = FALSE)
-  expect_gte(select_dimension(gdelt)$d, 4)
   expect_equal(select_dimension(findkg, "gap", nth = 4)$d, 9)
   expect_gte(select_dimension(lyon_contacts(3600))$d, 8)
 })
@@ -170,6 +195,8 @@ test_that("tiny and noiseless networks get their rank", {
   expect_equal(select_dimension(matrix(2))$d, 1)
   expect_equal(select_dimension(data.frame(from = 1, to = 2))$d, 1)
   expect_equal(select_dimension(kronecker(diag(3), matrix(1, 10, 10)))$d, 3)
+  draw <- function() matrix(rlnorm(120), 30) %*% (3^-(0:3) * matrix(rlnorm(120), 4))
+  expect_equal(chosen_over_seeds(1:5, draw), rep(4, 5))
   expect_refusal(select_dimension(matrix(2), "gap"), "no answer")
 })
 
