@@ -7,7 +7,8 @@
 #' period is tried as the start of a shift, and the node's `time` is the one with the largest
 #' likelihood ratio, summed over its series on one side. Its p-value is adjusted for all those
 #' periods by Bonferroni's rule. A node has one row: to find its other changes, use [subset()] to
-#' keep the times on one side of this one. [anomalies()] finds changes that last one period.
+#' keep the times on one side of this one. A change that is soon undone can pass for drift: test it
+#' with [movers()], or see [anomalies()].
 #'
 #' A node's *displacement* in a period is how far it lies from its mean before the change, in the
 #' direction of the change. The unit is the standard deviation of its noise, from the steps between
@@ -86,7 +87,8 @@ judge_shifts <- function(series, side, study) {
     is_after <- outer(seq_len(count), at[owner], ">=")
     contrasts <- is_after / rep(count + 1 - at[owner], each = count) -
       (!is_after) / rep(at[owner] - 1, each = count)
-    own <- node_verdicts(part, ratios[cbind(at[owner], seq_along(owner))], contrasts)
+    rest <- part$values - scale_columns(is_after, colSums(contrasts * part$values))
+    own <- node_verdicts(part, ratios[cbind(at[owner], seq_along(owner))], contrasts, rest)
     own$p_value <- pmin(1, (count - 1) * own$p_value)
     moves <- displacements(part, owner, contrasts, design)
     own$at <- periods[at]

@@ -126,14 +126,15 @@ series_ratios <- function(series, movement, design, signature) {
 }
 
 # Each node's `p_value` and `strength`, from its series' likelihood `ratios` for one change. The
-# `contrasts` measure that change: a vector over the periods, or a column for each series.
-node_verdicts <- function(series, ratios, contrasts) {
+# `contrasts` measure that change: a vector over the periods, or a column for each series. `rest`
+# is what it leaves of their values.
+node_verdicts <- function(series, ratios, contrasts, rest) {
   moves <- colSums(contrasts * series$values)^2
   noise <- colSums(contrasts^2 * series$sampling) + .Machine$double.xmin
   # A few edges are far from normal, so a move must also stand out from the edges that make it.
   # Steady weights vary less than that says.
   usual <- colMeans(series$sampling)
-  steadiness <- pmin(1, step_variances(series$values, series$floors) / usual)
+  steadiness <- pmin(1, step_variances(rest, series$floors) / usual)
   squares <- pmin(with_lumps(ratios, series$lumps), moves / (steadiness * noise))
   p_value <- stats::pchisq(squares, 1, lower.tail = FALSE)
   node <- factor(series$node, unique(series$node))
@@ -170,7 +171,8 @@ judge_effect <- function(study, effect, design, series) {
       # At the first period, this signature is the effect itself.
       signature <- list(start = effect, carry = 0 * effect, push = effect)
       ratios <- series_ratios(part, movement, design, signature)[1, ]
-      node_verdicts(part, ratios, contrast / sum(contrast^2))
+      rest <- qr.resid(qr(cbind(design, effect)), part$values)
+      node_verdicts(part, ratios, contrast / sum(contrast^2), rest)
     }) %||% no_verdicts
   })
 }

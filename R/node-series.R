@@ -17,7 +17,7 @@ followed_basis_tolerance <- 1e-3
 # `changes` are known ones, among the kept times.
 study_nodes <- function(fit, chosen = NULL, changes = no_changes) {
   kept <- which(!gap_times(fit$network))
-  network <- tame_weights(keep_slices(fit$network, times = kept))
+  network <- even_out_cells(keep_slices(fit$network, times = kept))
   d <- min(length(fit$values), most_followed_dimensions) + spare_followed_dimensions
   bases <- partner_bases(network, d)
   edges <- rowSums(cells_per_slice(network))
@@ -31,6 +31,29 @@ study_nodes <- function(fit, chosen = NULL, changes = no_changes) {
     sloped = "kink" %in% changes$kind, changes = changes
   )
   list(network = network, kept = kept, movement = movement, layers = layers, sides = sides)
+}
+
+# A Poisson count is hardly ever more than this many times its mean plus one.
+heavy_cell_ratio <- 3
+
+# A few huge weights would be all that there is to see, but their logarithms do not grow in
+# proportion to the volume, so that more of the same would move every hub. Each cell is therefore
+# divided by its own mean plus the median weight, and only what is heavy for it is cut down.
+even_out_cells <- function(network) {
+  if (is.null(network$edges$weight)) {
+    return(network)
+  }
+  sizes <- abs(network$edges$weight) / stats::median(abs(network$edges$weight))
+  slices <- cells_per_slice(network)
+  pairs <- number_pairs(network$edges$from, network$edges$to)$codes
+  cells <- number_pairs(pairs, rep.int(row(slices), slices))$codes
+  means <- (rowsum(sizes, cells) / ncol(slices))[cells]
+  times <- rep.int(col(slices), slices)
+  volumes <- rowsum(sizes, times)
+  heavy <- heavy_cell_ratio * (1 + means * (volumes / mean(volumes))[times])
+  sizes <- pmin(sizes, heavy) + heavy * log(pmax(sizes / heavy, 1))
+  network$edges$weight <- sign(network$edges$weight) * sizes / (1 + means)
+  network
 }
 
 side_nodes <- function(network, side) {

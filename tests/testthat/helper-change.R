@@ -1,5 +1,6 @@
 source(system.file("bench", "change-designs.R", package = "duase"), local = TRUE)
 source(system.file("bench", "scoreboard-designs.R", package = "duase"), local = TRUE)
+source(system.file("bench", "movers-designs.R", package = "duase"), local = TRUE)
 
 # The share of consecutive seeds at which `outcome` is TRUE.
 share_of_seeds <- function(runs, outcome) {
