@@ -39,7 +39,7 @@ autoplot.duase_node_changes <- function(object, nodes = NULL, top = 6, ...) {
     slice_axis(short_labels(axis$labels), axis$places, most = if (length(shown) > 3) 8 else 20) +
     ggplot2::labs(
       title = if (length(shown) > 0) "When each node changed" else "No node changed",
-      x = NULL, y = "Displacement, in the node's own standard deviations"
+      x = NULL, y = "Displacement (own standard deviations)"
     ) +
     plot_theme()
 }

@@ -4,9 +4,11 @@
 #' node's ordinary movement. A node can change while the network as a whole does not.
 #'
 #' The series, the model and the second look at a mover's partners are those of [movers()]. Every
-#' period is tried as the start of a shift, and the node's `time` is the one with the largest
-#' likelihood ratio, summed over its series on one side. Its p-value is adjusted for all those
-#' periods by Bonferroni's rule. A node has one row: to find its other changes, use [subset()] to
+#' period from a node's third is tried as the start of a shift, and its `time` is the one with the
+#' largest likelihood ratio, summed over its series on one side. Its p-value is adjusted for all
+#' those periods by Bonferroni's rule.
+#'
+#' A node has one row: to find its other changes, use [subset()] to
 #' keep the times on one side of this one. A change that is soon undone can pass for drift: test it
 #' with [movers()], or see [anomalies()].
 #'
@@ -75,6 +77,9 @@ node_changes <- function(fit, nodes = NULL, side = NULL, threads = getOption("du
   )
 }
 
+# A node's first period often holds only a part of its record, and cannot show alone what it was.
+fewest_periods_before <- 2
+
 # The verdicts on the likeliest shift of each node of one side: also the period `at` which it
 # starts, its `size`, and the `path` of the node's displacement, a list.
 judge_shifts <- function(series, side, study) {
@@ -83,13 +88,14 @@ judge_shifts <- function(series, side, study) {
     count <- length(periods)
     ratios <- series_ratios(part, movement, design, change_signature("shift", movement))
     owner <- match(part$node, unique(part$node))
-    at <- 1L + max.col(rowsum(t(ratios[-1, , drop = FALSE]), owner), "first")
+    starts <- seq(fewest_periods_before + 1, count)
+    at <- starts[max.col(rowsum(t(ratios[starts, , drop = FALSE]), owner), "first")]
     is_after <- outer(seq_len(count), at[owner], ">=")
     contrasts <- is_after / rep(count + 1 - at[owner], each = count) -
       (!is_after) / rep(at[owner] - 1, each = count)
     rest <- part$values - scale_columns(is_after, colSums(contrasts * part$values))
     own <- node_verdicts(part, ratios[cbind(at[owner], seq_along(owner))], contrasts, rest)
-    own$p_value <- pmin(1, (count - 1) * own$p_value)
+    own$p_value <- pmin(1, length(starts) * own$p_value)
     moves <- displacements(part, owner, contrasts, design)
     own$at <- periods[at]
     own$size <- moves$size
