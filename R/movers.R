@@ -166,7 +166,7 @@ test_comparisons <- function(fit, series, comparisons, sides) {
   kinds <- vapply(comparisons, function(own) own$kind %||% "", "")
   changes <- list(at = at, kind = kinds)
   study <- study_nodes(fit, changes = keep_changes(changes, !is.na(at)))
-  followed <- study_series(study)
+  delayedAssign("followed", study_series(study))
   places <- study$movement$axis$places
   lapply(seq_along(comparisons), function(index) {
     now <- comparisons[[index]]$at[kept] > 0
@@ -180,7 +180,10 @@ test_comparisons <- function(fit, series, comparisons, sides) {
       effect <- as.double(now)
       design <- cbind(design, compared, seq_along(kept) > max(which(compared), 0))
     }
-    found <- join_sides(judge_effect(study, effect, design, followed), fit$network, sides)
+    stayers <- without_turnover(study$network, list(now, compared & !now))
+    own <- if (is.null(stayers)) study else replace(study, "network", list(stayers))
+    own_series <- if (is.null(stayers)) followed else study_series(own)
+    found <- join_sides(judge_effect(own, effect, design, own_series), fit$network, sides)
     cbind(found[c("node", "p_value")], p_adjusted = stats::p.adjust(found$p_value, "BH"))
   })
 }

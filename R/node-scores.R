@@ -30,7 +30,7 @@ judge_nodes <- function(study, judge, series = study_series(study)) {
     })
     dropped <- list(from = aside$sender %||% aside$receiver, to = aside$receiver)
     study$network <- without_edges_of(study$network, dropped)
-    if (any(gap_times(study$network))) break
+    if (is.null(study$network)) break
     again <- Map(judge, study_series(study), names(series))
     verdicts <- Map(verdicts, again, aside, f = function(old, new, known) {
       # A node whose ties are all with those movers shows nothing of its own.

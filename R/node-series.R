@@ -161,11 +161,32 @@ period_weights <- function(network, side) {
   diff(running[1 + c(0, cumsum(colSums(cells_per_slice(network))))])
 }
 
-# The network without the edges of some nodes. `dropped` has the positions of `from` and of `to`.
+# The network without the edges of some nodes, or NULL if that empties a period. `dropped` has the
+# positions of `from` and of `to`.
 without_edges_of <- function(network, dropped) {
   events <- network_events(network)
   for (end in c("from", "to")) events[[end]]$positions[dropped[[end]]] <- 0L
   part <- rebuild_network(network, events)
-  part$presence <- network[["presence"]]
-  part
+  part$presence <- if (!is.null(network[["presence"]])) {
+    lapply(c(from = "from", to = "to"), function(end) {
+      runs <- presence_runs(network, end)
+      lapply(runs, `[`, !runs$node %in% dropped[[end]])
+    })
+  }
+  if (!any(gap_times(part))) part
+}
+
+# The network among the nodes that are present on both `sides` of a comparison, each a logical
+# vector over the times. NULL if that is everyone, or too few. A tie that one side alone could show
+# says nothing of who moved between them.
+without_turnover <- function(network, sides) {
+  if (is.null(network[["presence"]])) {
+    return(NULL)
+  }
+  dropped <- lapply(c(from = "sender", to = "receiver"), function(side) {
+    count <- length(side_nodes(network, side))
+    stays <- lapply(sides, sum_over_stays, runs = presence_runs(network, side), nodes = count)
+    which(do.call(pmin, stays) == 0)
+  })
+  if (any(lengths(dropped) > 0)) without_edges_of(network, dropped)
 }

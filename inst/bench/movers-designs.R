@@ -26,7 +26,7 @@ planted_movers <- function(name) {
   if (grepl("B|Q2|Q3", name)) 1:10 else 1:9
 }
 
-# The share of the `planted` nodes that a result has `found`, and of those it names that are `false`.
+# The share of the `planted` nodes that are `found`, and of those named that are `false`.
 discoveries <- function(result, planted) {
   named <- named_nodes(result)
   c(found = mean(planted %in% named), false = sum(!named %in% planted) / max(length(named), 1))

@@ -19,10 +19,10 @@ test_that("at the United Nations, Cuba moves around 1960 and Eastern Europe in 1
   votes$year <- 1945 + data$un_roll_calls$session[match(votes$rcid, data$un_roll_calls$rcid)]
   fit <- suppressMessages(duase(project_two_mode(votes, "country", "rcid", "vote", time = "year")))
   eastern <- c("Albania", "Bulgaria", "Czechoslovakia", "Hungary", "Poland", "Romania")
-  expect_in(named_nodes(movers(fit, 1990))[1:3], eastern)
+  expect_true(all(named_nodes(movers(fit, 1990))[1:3] %in% eastern))
   expect_true("Cuba" %in% utils::head(named_nodes(movers(fit, 1961:1963, 1956:1958)), 3))
   changes <- node_changes(fit, nodes = c("Cuba", "Romania"))
   expect_setequal(named_nodes(changes), c("Cuba", "Romania"))
-  expect_in(changes$time[changes$node == "Cuba"], as.character(1959:1961))
-  expect_in(changes$time[changes$node == "Romania"], c("1989", "1990"))
+  expect_true(changes$time[changes$node == "Cuba"] %in% 1959:1961)
+  expect_true(changes$time[changes$node == "Romania"] %in% 1989:1990)
 })

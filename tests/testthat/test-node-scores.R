@@ -3,8 +3,8 @@ fit_design <- function(draw, seed) {
 }
 
 test_that("ordinary movement names nobody in at most a tenth of runs", {
-  names <- c("Q1 C", "Q2 0.9", "Q4", "Q6", "Q7", "Q8", "Q11 sparse", "Q11 weights", "Q12 months")
-  named <- sapply(quiet_designs[names], function(draw) {
+  chosen <- c("Q1 C", "Q2 0.9", "Q4", "Q6", "Q7", "Q8", "Q11 sparse", "Q11 weights", "Q12 months")
+  named <- sapply(quiet_designs[chosen], function(draw) {
     rowMeans(sapply(1:3, function(seed) names_anyone(fit_design(draw, seed))))
   })
   expect_lte(max(rowMeans(named)), 0.1)
