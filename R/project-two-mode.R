@@ -11,7 +11,8 @@
 #' others. In a sparser period they have no edge.
 #'
 #' An actor is present in the periods in which it took part in an item, and absent from the others:
-#' see `present` in [as_multiplex()]. Repeated rows count once.
+#' see `present` in [as_multiplex()]. Repeated rows count once. Shares of a few items are mostly
+#' noise, and look like moves: drop the rows of an actor in a period in which it had only a few.
 #'
 #' @param x A data frame with a row for each actor and item.
 #' @param actor,item Strings: the columns that hold their labels.

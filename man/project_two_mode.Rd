@@ -35,7 +35,8 @@ no edge would read as utter disagreement, so they get the mean of their two mean
 others. In a sparser period they have no edge.
 
 An actor is present in the periods in which it took part in an item, and absent from the others:
-see \code{present} in \code{\link[=as_multiplex]{as_multiplex()}}. Repeated rows count once.
+see \code{present} in \code{\link[=as_multiplex]{as_multiplex()}}. Repeated rows count once. Shares of a few items are mostly
+noise, and look like moves: drop the rows of an actor in a period in which it had only a few.
 }
 \examples{
 votes <- data.frame(
