@@ -62,6 +62,7 @@ test_that("the mirror of the UN's votes does not measure its membership", {
   for (d in list(NULL, 1, 5)) {
     expect_lt(diff(range(iso_mirror(duase(unanimous, d))$curve)), 1e-3)
   }
+  expect_identical(nrow(change_points(duase(unanimous))), 0L)
   zeros <- iso_mirror(duase(as_multiplex(unanimous, present = "all"), 5))$curve
   expect_gt(abs(stats::cor(zeros, colSums(is_present(unanimous, "to")))), 0.95)
 })
