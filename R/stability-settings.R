@@ -57,7 +57,9 @@ usual_periods <- function(network) {
   calendar <- network$calendar
   unit <- calendar$unit %||% calendar$step
   steps <- diff(calendar$start)
-  longer <- if (network$transform == "unknown" || anyNA(calendar$start)) {
+  # A node that is there for part of a longer period would seem to be less active in it.
+  can_add <- network$transform != "unknown" && is.null(network[["presence"]])
+  longer <- if (!can_add || anyNA(calendar$start)) {
     NULL
   } else if (is.numeric(unit)) {
     2 * unit

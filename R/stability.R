@@ -18,9 +18,9 @@
 #'   most cells are empty. By default, weights that are all 1, or that are not known to be sums of
 #'   events, such as the shares of [project_two_mode()], stay as they are.
 #' @param by A vector or list of period lengths, as in [as_multiplex()], with `NA` for the fit's
-#'   own. The default is that and the next longer one, if the weights can be added up and 16 periods
-#'   are left: days after hours, weeks after days, quarters after months, years after quarters, and
-#'   twice the width for numbers.
+#'   own. The default is that and the next longer one, if the weights can be added up, no node is
+#'   ever absent, and 16 periods are left: days after hours, weeks after days, quarters after
+#'   months, years after quarters, and twice the width for numbers.
 #' @param season As in [change_points()]. In longer periods a season is found anew, unless this is
 #'   `FALSE`.
 #' @return A data frame of class `duase_stability`, with a row for each change that any setting

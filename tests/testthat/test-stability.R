@@ -78,6 +78,7 @@ test_that("the default settings are those that the network allows", {
   expect_identical(usual_transforms(as_multiplex(-2 * cells)), c("none", "binary"))
   expect_identical(usual_periods(as_multiplex(cells)), list(NA, 2))
   expect_identical(usual_periods(as_multiplex(cells[, , 1:24])), list(NA))
+  expect_identical(usual_periods(masked_network(cells, rep(c(1, 21), 15))), list(NA))
   dimnames(cells) <- list(NULL, NULL, paste("wave", c(letters, LETTERS)[1:40]))
   expect_identical(usual_periods(as_multiplex(cells)), list(NA))
   binary <- duase(monthly_counts(transform = "binary"), 2)
