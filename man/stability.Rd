@@ -29,9 +29,9 @@ most cells are empty. By default, weights that are all 1, or that are not known 
 events, such as the shares of \code{\link[=project_two_mode]{project_two_mode()}}, stay as they are.}
 
 \item{by}{A vector or list of period lengths, as in \code{\link[=as_multiplex]{as_multiplex()}}, with \code{NA} for the fit's
-own. The default is that and the next longer one, if the weights can be added up and 16 periods
-are left: days after hours, weeks after days, quarters after months, years after quarters, and
-twice the width for numbers.}
+own. The default is that and the next longer one, if the weights can be added up, no node is
+ever absent, and 16 periods are left: days after hours, weeks after days, quarters after
+months, years after quarters, and twice the width for numbers.}
 
 \item{type}{\code{"level"} finds shifts and events, and \code{"slope"} finds kinks.}
 
