@@ -52,6 +52,14 @@ finding <- function(check, finding, remedy) {
   data.frame(check = check, finding = finding, remedy = remedy)
 }
 
+# A `remedy`, after that of logarithms if they can help.
+after_damping <- function(network, remedy) {
+  if (is.null(log_weights(network))) {
+    return(sub("^(.)", "\\U\\1", remedy, perl = TRUE))
+  }
+  paste("Damp heavy edges with as_multiplex(transform = \"log1p\"), or", remedy)
+}
+
 dimension_owners <- function(fit) {
   owner <- function(sums, dimension) {
     shares <- sums[, dimension] / max(sum(sums[, dimension]), .Machine$double.xmin)
@@ -118,14 +126,7 @@ owner_findings <- function(dimensions, fit) {
           "One node holds most of a dimension, and so of any change in it: ",
           owned(dimensions$node, dimensions$node_share, 0.5), "."
         ),
-        paste0(
-          if (!is.null(log_weights(fit$network))) {
-            "Damp heavy edges with as_multiplex(transform = \"log1p\"), or leave "
-          } else {
-            "Leave "
-          },
-          "such nodes out with subset(nodes = )."
-        )
+        after_damping(fit$network, "leave such nodes out with subset(nodes = ).")
       )
     },
     if (several_layers && any(dimensions$layer_share > 0.9)) {
@@ -135,10 +136,7 @@ owner_findings <- function(dimensions, fit) {
           "One layer holds nearly all of a dimension: ",
           owned(dimensions$layer, dimensions$layer_share, 0.9), "."
         ),
-        paste(
-          "Even the layers out with as_multiplex(transform = \"log1p\"), or study them apart with",
-          "subset(layers = )."
-        )
+        after_damping(fit$network, "study the layers apart with subset(layers = ).")
       )
     },
     if (length(looped) > 0) {
@@ -195,7 +193,7 @@ tail_finding <- function(network) {
         "The weights are heavy-tailed: the largest 1% hold ", floor(100 * share),
         "% of their sum of squares, so the busiest pairs decide the fit."
       ),
-      "Use as_multiplex(transform = \"log1p\"), or \"binary\"."
+      after_damping(network, "drop the weights with as_multiplex(transform = \"binary\").")
     )
   }
 }

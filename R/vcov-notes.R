@@ -44,16 +44,17 @@ star_note <- function(result, network) {
   )
 }
 
-# A node with this much leverage in one slice is a cause of the dimensions, more than a part.
+# A node with this much leverage over all its slices is a cause of the dimensions, more than a part.
 deciding_leverage <- 0.25
 
 noise_note <- function(noisy, fit) {
   weights <- inverse_values(fit$values)
   tops <- vapply(unname(fit$rows), function(rows) {
     leverages <- rows$values[, noisy, drop = FALSE]^2 %*% weights[noisy]
-    top <- which.max(leverages)
-    c(leverage = leverages[[top]], node = rows$node[[top]])
-  }, numeric(2))
+    totals <- rowsum(leverages, rows$node)
+    top <- which.max(totals)
+    c(leverage = totals[[top]], node = sort(unique(rows$node))[[top]], row = max(leverages))
+  }, numeric(3))
   deciding <- tops["leverage", ] > deciding_leverage
   side <- which.max(tops["leverage", ])
   node <- fit$network[[c("senders", "receivers")[side]]][tops["node", side]]
@@ -65,7 +66,7 @@ noise_note <- function(noisy, fit) {
   # Evening out the weights helps against heavy edges, and only adds to a hub of many light ones.
   missing_dimensions(noisy, cause, c(
     if (length(fit$values) > 1) "a smaller `d`",
-    if (all(tops["leverage", ] > 2 * deciding_leverage)) log_weights(fit$network),
+    if (all(tops["row", ] > 2 * deciding_leverage)) log_weights(fit$network),
     if (any(deciding)) "leaving out such nodes with subset()"
   ))
 }
@@ -77,7 +78,8 @@ missing_dimensions <- function(dimensions, cause, remedies) {
   )
 }
 
-# Logarithms would hardly change weights that are already small.
+# Logarithms would hardly change weights that are already small, and those of -1 or less have none.
 log_weights <- function(network) {
-  if (max(network$edges$weight, 0) > 20) "`as_multiplex(transform = \"log1p\")`"
+  extremes <- range(network$edges$weight, 0)
+  if (extremes[1] > -1 && extremes[2] > 20) "`as_multiplex(transform = \"log1p\")`"
 }

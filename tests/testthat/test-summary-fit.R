@@ -32,6 +32,18 @@ test_that("a dominant layer and a mirror of volume are found", {
   expect_equal(checks_of(lapply(rep(1:3, 40), draw), d = 1), "volume")
 })
 
+test_that("logarithms are advised only where they exist and would change something", {
+  set.seed(1)
+  counts <- array(stats::rpois(3600, 0.5), c(30, 30, 2, 2))
+  counts[1, 2:9, 1, ] <- 500
+  remedies <- function(cells) tidy(summary(duase(cells, 2)))$remedy
+  expect_match(remedies(counts), "log1p")
+  for (cells in list(replace(counts, 5, -2), counts / 1000)) {
+    expect_length(remedies(cells), 3)
+    expect_no_match(remedies(cells), "log1p|laplacian")
+  }
+})
+
 test_that("any kind of fit has a summary", {
   set.seed(4)
   slices <- random_slices(8, 2, 6, 0.5, stats::runif)

@@ -111,8 +111,10 @@ test_that("the empty diagonal of a network without loops is allowed for", {
   expect_gt(mean(covered(duase(precise, d = 5), precise)), 0.9)
 
   degrees <- c(200, rep(1, 299))
-  hub <- sample_dmpsbm(300, array(0.2, c(1, 1, 2, 2)), degrees = degrees, family = "poisson")
-  expect_message(vcov(duase(hub, d = 1)), "NA in dimension 1: .*\"1\"")
+  for (run in 1:5) {
+    hub <- sample_dmpsbm(300, array(0.2, c(1, 1, 2, 2)), degrees = degrees, family = "poisson")
+    expect_message(vcov(duase(hub, d = 1)), "NA in dimension 1: .*\"1\"")
+  }
 })
 
 test_that("the `d` that the message offers against a hub is the largest without a star", {
