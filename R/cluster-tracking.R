@@ -19,6 +19,10 @@ most_log_odds <- -log(switch_chance) / 3
 # is a little over the 4 at which one slice could never outweigh two switches.
 distinct_errors <- 5
 
+# The drop at which a slice is cut in two afresh. Every slice is a new chance of a false one, and
+# one long cloud of 120 nodes passes `clear_drop` at two groups in about one slice of a hundred.
+halving_drop <- 9
+
 # A function of a slice's number. It gives the slice's active `nodes`, their `points`, which are
 # the mean direction of their partners in the `view`, and `weights`, their effective edges.
 slice_reader <- function(network, view, over, degree_correct) {
@@ -100,7 +104,8 @@ regroup_slice <- function(slice, labels, centres, used, most) {
   candidates <- seq_len(min(most, used + 3, max(1, length(rows) / 5)))
   fresh <- best_partition(points, weights, candidates, ncol(points))
   inherited <- settle_groups(points, weights, as.integer(factor(labels[rows])), steps = 0)
-  if (fresh$drop < clear_drop || fresh$scatter >= inherited$scatter / 2) {
+  least_drop <- if (nrow(fresh$centres) == 2) halving_drop else clear_drop
+  if (fresh$drop < least_drop || fresh$scatter >= inherited$scatter / 2) {
     return(NULL)
   }
   nearest <- function(centres) max.col(-squared_distances(slice$points, centres), "first")

@@ -32,7 +32,7 @@ tame_by_activity <- function(network) {
   unit <- max(stats::median(sizes), .Machine$double.eps)
   usual <- 1 + expected / unit
   tamed <- pmax(log1p(sizes / unit) * usual / log1p(usual), .Machine$double.xmin)
-  network$edges$weight <- sign(edges$weight) * tamed
+  network$edges$weight <- if (all(edges$weight < 0)) tamed else sign(edges$weight) * tamed
   network
 }
 

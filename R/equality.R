@@ -35,7 +35,7 @@
 #' distribution, with an upper bound on its skewness. Where a cell's values depend on each other,
 #' the mean stands, and the other two grow by a factor that is estimated from all pairs of a node's
 #' cells. The statistic is referred to the shifted and scaled chi-squared distribution that has
-#' those three moments.
+#' those three moments. With far under one edge a node, a p-value below 0.001 can be much too small.
 #'
 #' So that a few huge weights cannot hide the rest, a weight whose size \eqn{a} is above the upper
 #' quartile \eqn{q} of the nonzero sizes first gets the size

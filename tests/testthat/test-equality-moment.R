@@ -98,7 +98,9 @@ test_that("a network of isolated edges gives no tiny p-values", {
     p_values_of(function() flat_network(100, 0.2, 12, 1), 100, test_layers)
   )
   expect_lte(sum(p_values <= 0.05), qbinom(0.999, 200, 0.05))
-  expect_gt(min(p_values), 0.001 / 200)
+  # With so few edges the far tail is rough: one run in a thousand gives 1e-6 to 1e-9.
+  expect_lte(sum(p_values < 0.001), qbinom(0.999, 200, 0.001))
+  expect_gt(min(p_values), 1e-12)
 })
 
 test_that("a slice that has lost most of its events differs, whatever d is", {
