@@ -23,8 +23,8 @@ print.duase_movers <- function(x, ...) {
       moved <- has_moved(table)
       print_rows(table[moved, ], most)
       cat(
-        if (any(moved)) counted(sum(moved), "node") else "No node", " of the ",
-        format_count(sum(!is.na(table$p_value))), " judged moved more than is usual for it.\n",
+        if (any(moved)) counted(sum(moved), "node") else "No node", " moved more than usual, of ",
+        format_count(sum(!is.na(table$p_value))), " judged.\n",
         sep = ""
       )
       if (!any(moved)) note_few_times(attr(x, "times"))
@@ -52,7 +52,7 @@ autoplot.duase_movers <- function(object, top = 15, ...) {
   shown <- leading_rows(object, check_count(top))
   if (is_judged(object)) shown <- shown[has_moved(shown), ]
   title <- movers_title(object)
-  if (is_judged(object) && nrow(shown) == 0) title <- "No node moved more than is usual for it"
+  if (is_judged(object) && nrow(shown) == 0) title <- "No node moved more than usual"
   side <- attr(object, "side")
   parts <- c("activity", "direction")
   plot_shares(shown$node, shown[parts], "stack", comparison_panels(object, shown)) +

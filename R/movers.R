@@ -26,7 +26,9 @@
 #' Each series follows the model of ordinary movement of [change_points()], at a scale of its own
 #' and with any season that the volume shows. It gets the p-value of the likelihood ratio for a
 #' difference between `at` and `before`, which is raised if a few edges make the whole difference.
-#' A node's p-value is the smallest of its series', by Bonferroni's rule.
+#' A side's p-value is the smallest of its series', by Bonferroni's rule. A node's is likewise the
+#' smallest of its two sides' and of their combination by Fisher's rule, which allows for their
+#' correlation. A pattern that reverses so exactly that it cancels in the sum over time is missed.
 #'
 #' A tie has two ends, so a mover's partners seem to move too. The strongest movers are therefore
 #' set aside, twice over, and the rest judged again on their ties with each other.
@@ -183,7 +185,8 @@ test_comparisons <- function(fit, series, comparisons, sides) {
     stayers <- without_turnover(study$network, list(now, compared & !now))
     own <- if (is.null(stayers)) study else replace(study, "network", list(stayers))
     own_series <- if (is.null(stayers)) followed else study_series(own)
-    found <- join_sides(judge_effect(own, effect, design, own_series), fit$network, sides)
+    verdicts <- judge_effect(own, effect, design, own_series)
+    found <- join_sides(verdicts, own_series, fit$network, sides)
     cbind(found[c("node", "p_value")], p_adjusted = stats::p.adjust(found$p_value, "BH"))
   })
 }

@@ -10,7 +10,7 @@ print.duase_node_changes <- function(x, ...) {
   )
   print_rows(table[changed | attr(x, "chosen"), ], 10)
   if (anyNA(table$p_value) || nrow(table) == 0) {
-    cat("A node needs", fewest_node_edges, "edges and", fewest_node_periods, "times.\n")
+    cat("A node needs", fewest_series_edges, "edges and", fewest_node_periods, "times.\n")
   }
   if (!any(changed)) note_few_times(attr(x, "times"))
   invisible(x)
@@ -39,7 +39,7 @@ autoplot.duase_node_changes <- function(object, nodes = NULL, top = 6, ...) {
     slice_axis(short_labels(axis$labels), axis$places, most = if (length(shown) > 3) 8 else 20) +
     ggplot2::labs(
       title = if (length(shown) > 0) "When each node changed" else "No node changed",
-      x = NULL, y = "Displacement (own standard deviations)"
+      x = NULL, y = "Displacement (own SDs)"
     ) +
     plot_theme()
 }

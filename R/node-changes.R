@@ -60,8 +60,9 @@ node_changes <- function(fit, nodes = NULL, side = NULL, threads = getOption("du
     )
   }
   study <- study_nodes(fit, chosen)
-  verdicts <- judge_nodes(study, function(series, side) judge_shifts(series, side, study))
-  found <- join_sides(verdicts, network, sides)
+  series <- study_series(study)
+  verdicts <- judge_nodes(study, function(own, side) judge_shifts(own, side, study), series)
+  found <- join_sides(verdicts, series, network, sides)
   named <- union(intersect(found$node, chosen %||% labels), chosen)
   found <- found[match(named, found$node), ]
   table <- data.frame(
@@ -95,7 +96,8 @@ judge_shifts <- function(series, side, study) {
       (!is_after) / rep(at[owner] - 1, each = count)
     rest <- part$values - scale_columns(is_after, colSums(contrasts * part$values))
     own <- node_verdicts(part, ratios[cbind(at[owner], seq_along(owner))], contrasts, rest)
-    own$p_value <- pmin(1, length(starts) * own$p_value)
+    own$tries <- length(starts)
+    own$p_value <- own$tries * own$p_value
     moves <- displacements(part, owner, contrasts, design)
     own$at <- periods[at]
     own$size <- moves$size
@@ -104,7 +106,7 @@ judge_shifts <- function(series, side, study) {
     })
     own
   })
-  verdicts %||% list2DF(c(no_verdicts, list(at = integer(), size = numeric(), path = list())))
+  verdicts %||% list2DF(c(no_verdicts, list(size = numeric(), path = list())))
 }
 
 # For each `owner` of some series, the `size` of its change and a row of `paths`.

@@ -12,11 +12,11 @@ echo_strength <- 1 / 3
 # Each round costs as much as the first, and the echoes that two leave are faint.
 most_echo_rounds <- 2
 
-# For each side, a data frame of the nodes that can be judged: `node`, a position, and `p_value`.
-# `judge(series, side)` gives that and each node's `strength`, from one side's series.
+# For each side, the verdicts on the nodes that can be judged, with the columns of `no_verdicts`.
+# `judge(series, side)` gives them from one side's `series`.
 # A tie has two ends, so when a node moves its partners seem to as well. The strongest movers are
 # therefore set aside, and the rest judged again on their ties with each other.
-judge_nodes <- function(study, judge, series = study_series(study)) {
+judge_nodes <- function(study, judge, series) {
   verdicts <- Map(judge, series, names(series))
   aside <- lapply(verdicts, function(own) integer())
   for (round in seq_len(most_echo_rounds)) {
@@ -34,7 +34,7 @@ judge_nodes <- function(study, judge, series = study_series(study)) {
     again <- Map(judge, study_series(study), names(series))
     verdicts <- Map(verdicts, again, aside, f = function(old, new, known) {
       # A node whose ties are all with those movers shows nothing of its own.
-      old$p_value[!old$node %in% known] <- 1
+      old$p_value[!old$node %in% known] <- Inf
       rbind(new, old[!old$node %in% new$node, ])
     })
   }
@@ -45,18 +45,42 @@ study_series <- function(study) {
   lapply(study$sides, node_series, network = study$network, layers = study$layers)
 }
 
-# One row for each node, from the side on which it stands out most. `node` becomes its label.
-join_sides <- function(verdicts, network, sides) {
-  table <- do.call(rbind, lapply(intersect(sides, names(verdicts)), function(side) {
-    own <- verdicts[[side]]
-    own$node <- side_nodes(network, side)[own$node]
-    own
-  }))
+# For the nodes of both sides, by position: how far the steps of their two activities agree.
+reciprocities <- function(series, count) {
+  steps <- lapply(series, function(own) diff(own$values[, own$is_activity, drop = FALSE]))
+  nodes <- lapply(series, function(own) own$node[own$is_activity])
+  both <- intersect(nodes[[1]], nodes[[2]])
+  steps <- Map(function(own, node) own[, match(both, node), drop = FALSE], steps, nodes)
+  sizes <- sqrt(colSums(steps[[1]]^2) * colSums(steps[[2]]^2))
+  replace(rep(1, count), both, pmin(abs(colSums(steps[[1]] * steps[[2]])) / sizes, 1, na.rm = TRUE))
+}
+
+# One row for each node, strongest first, from the side on which it stands out most. `node` becomes
+# its label. `series` are those of the study.
+join_sides <- function(verdicts, series, network, sides) {
+  labels <- side_nodes(network, sides[1])
+  table <- do.call(rbind, unname(verdicts[sides]))
   table <- table[order(table$p_value), ]
-  tries <- 1 + table$node %in% table$node[duplicated(table$node)]
-  table$p_value <- pmin(1, tries * table$p_value)
+  other <- table[duplicated(table$node), ]
   table <- table[!duplicated(table$node), ]
-  table[order(table$p_value, -table$strength), ]
+  if (nrow(other) > 0) {
+    rows <- match(other$node, table$node)
+    alike <- reciprocities(series, length(labels))[other$node]
+    joint <- joint_p_values(table[rows, ], other, alike)
+    table$p_value[rows] <- 3 * pmin(table$p_value[rows], joint)
+  }
+  table <- table[order(table$p_value, -table$strength), ]
+  table$p_value <- pmin(table$p_value, 1)
+  table$node <- labels[table$node]
+  table
+}
+
+# A node that changes on both sides at once is a third try, by Fisher's rule. Sides that are wholly
+# `alike` count as one. Their periods may be one apart, which triples the pairs of periods.
+joint_p_values <- function(one, other, alike) {
+  log_p <- function(own) log(pmin(own$p_value / own$tries, 1))
+  joint <- stats::pchisq(-2 * (log_p(one) + log_p(other)) / (1 + alike), 4, lower.tail = FALSE)
+  ifelse(abs(one$at - other$at) <= 1, (3 * one$tries - 2) * joint, Inf)
 }
 
 # The sides whose series count. Those of a bipartite network are different nodes.
@@ -67,7 +91,9 @@ judged_sides <- function(network, side) {
   side %||% c("receiver", if (!network$bipartite) "sender")
 }
 
-no_verdicts <- data.frame(node = integer(), p_value = numeric(), strength = numeric())
+# `node` is a position. Its `p_value` is already multiplied by the periods that were its `tries`,
+# and may pass 1. If there was more than one, the best is `at`.
+no_verdicts <- data.frame(node = 0L, p_value = 0, strength = 0, tries = 0, at = 0L)[0, ]
 
 # Calls `judge(part, movement, design, periods)` on the series of the nodes that are present in the
 # same `periods`, and binds the data frames that it returns; NULL if there are none. The motions
@@ -113,9 +139,8 @@ series_ratios <- function(series, movement, design, signature) {
     own <- views[[name]]
     view <- list(
       values = series$values[, own, drop = FALSE], floors = series$floors[own],
-      variances = series$variances
+      weights = series$weights[own], variances = series$variances
     )
-    view$weights <- (colSums(view$values^2) + view$floors)^variance_power
     known <- series$followers[[name]] %||% 0
     movement$motions[, "prior"] <- motions[, "prior"] + known
     found <- run_motions(scan, view, movement, design, list(signature), seq_along(own))
@@ -141,7 +166,7 @@ node_verdicts <- function(series, ratios, contrasts, rest) {
   by_node <- function(values, summary) vapply(split(values, node), summary, 0, USE.NAMES = FALSE)
   data.frame(
     node = unique(series$node), p_value = pmin(1, tabulate(node) * by_node(p_value, min)),
-    strength = by_node(moves / usual, max)
+    strength = by_node(moves / usual, max), tries = 1, at = 0L
   )
 }
 

@@ -1,13 +1,7 @@
 # The series by which each node is judged, and the study that holds what they share.
 
-# A node needs this many edges on one side to show what is ordinary for it there.
-fewest_node_edges <- 20
-# These bound the work: the busiest nodes of a side are followed, in the busiest layers.
-most_followed_values <- 4e6
+# The shares of so many layers are followed, the busiest. R/period-lens.R has the other bounds.
 most_followed_layers <- 4
-most_followed_dimensions <- 10
-# The network summed over time has less noise than its periods, and room for further dimensions.
-spare_followed_dimensions <- 2
 # Any basis gives valid tests, so it need not be exact.
 followed_basis_tolerance <- 1e-3
 
@@ -18,12 +12,13 @@ followed_basis_tolerance <- 1e-3
 study_nodes <- function(fit, chosen = NULL, changes = no_changes) {
   kept <- which(!gap_times(fit$network))
   network <- even_out_cells(keep_slices(fit$network, times = kept))
-  d <- min(length(fit$values), most_followed_dimensions) + spare_followed_dimensions
-  bases <- partner_bases(network, d)
+  d <- min(length(fit$values), most_series_dimensions) + spare_block_dimensions
+  pooled <- pooled_bases(network, d, followed_basis_tolerance)
+  bases <- c(list(receiver = pooled$senders), if (network$directed) list(sender = pooled$receivers))
   edges <- rowSums(cells_per_slice(network))
   layers <- utils::head(order(-edges), min(most_followed_layers, sum(edges > 0) - 1))
   sides <- Map(names(bases), bases, f = function(side, basis) {
-    most <- most_followed_values / (length(kept) * (1 + nrow(basis) + length(layers)))
+    most <- most_node_values / (length(kept) * (1 + nrow(basis) + length(layers)))
     list(name = side, basis = basis, nodes = followed_nodes(network, side, most, chosen))
   })
   movement <- learn_movement(
@@ -68,29 +63,8 @@ other_side <- function(side) {
 followed_nodes <- function(network, side, most, chosen) {
   labels <- side_nodes(network, side)
   edges <- tabulate(network$edges[[if (side == "sender") "from" else "to"]], length(labels))
-  busy <- which(edges >= fewest_node_edges)
+  busy <- which(edges >= fewest_series_edges)
   busy[rank(-edges[busy], ties.method = "max") <= most | labels[busy] %in% chosen]
-}
-
-# For each side, the d x partners matrix of the leading directions of the network summed over time.
-partner_bases <- function(network, d) {
-  network$presence <- NULL
-  events <- network_events(network)
-  events$time <- coded(events$time$codes, "1", rep(1L, length(network$times)))
-  pooled <- collect_network(events, bipartite = network$bipartite)
-  embed <- function(unfolding) {
-    duase(pooled, min(d, dim(network)[1:2]), unfolding = unfolding, tol = followed_basis_tolerance)
-  }
-  basis <- function(fit, side) {
-    places <- rows_as_array(stored_rows(fit, side), "The partners' directions")
-    t(matrix(places, ncol = length(fit$values))) * sqrt(inverse_values(fit$values))
-  }
-  wide <- embed("wide")
-  bases <- list(receiver = basis(wide, "left"))
-  if (network$directed) {
-    bases$sender <- basis(if (length(network$layers) > 1) embed("long") else wide, "right")
-  }
-  bases
 }
 
 # Each period's total weight, and that of the squared weights.
@@ -117,8 +91,9 @@ tally_ties <- function(network, side, layers, scales) {
   )
 }
 
-# The series of one `side`: the fields of tally_ties(); for each series its `node`, a position, and
-# whether it `is_activity`; and the periods' sampling `variances`.
+# The series of one `side`: the fields of tally_ties(); for each series its `node`, a position,
+# whether it `is_activity`, and the `weights` by which it counts when motions are learnt; and the
+# periods' sampling `variances`.
 node_series <- function(network, side, layers) {
   sums <- period_sums(network)
   runs <- presence_runs(network, side$name)
@@ -128,13 +103,15 @@ node_series <- function(network, side, layers) {
   series$node <- rep(side$nodes, each = features)
   series$is_activity <- rep_len(seq_len(features) == 1, length(series$node))
   series <- keep_node_series(series, which(series$floors > 0))
+  # By their own variances, the series that moved would teach the model that a step is ordinary.
+  series$weights <- colMeans(series$sampling)^variance_power
   noise <- sums[, 2] / scales^2 / if (is.null(runs)) 1 else sum_over_present(runs, nrow(sums))
   c(series, list(variances = noise / stats::median(noise)))
 }
 
 keep_node_series <- function(series, kept) {
   for (field in c("values", "sampling")) series[[field]] <- series[[field]][, kept, drop = FALSE]
-  by_series <- c("floors", "lumps", "node", "is_activity")
+  by_series <- intersect(c("floors", "lumps", "node", "is_activity", "weights"), names(series))
   series[by_series] <- lapply(series[by_series], `[`, kept)
   series
 }

@@ -85,7 +85,9 @@ volume that all share moves nobody. If half of the nodes grow, the other half's 
 Each series follows the model of ordinary movement of \code{\link[=change_points]{change_points()}}, at a scale of its own
 and with any season that the volume shows. It gets the p-value of the likelihood ratio for a
 difference between \code{at} and \code{before}, which is raised if a few edges make the whole difference.
-A node's p-value is the smallest of its series', by Bonferroni's rule.
+A side's p-value is the smallest of its series', by Bonferroni's rule. A node's is likewise the
+smallest of its two sides' and of their combination by Fisher's rule, which allows for their
+correlation. A pattern that reverses so exactly that it cancels in the sum over time is missed.
 
 A tie has two ends, so a mover's partners seem to move too. The strongest movers are therefore
 set aside, twice over, and the rest judged again on their ties with each other.

@@ -70,3 +70,11 @@ test_that("a network without noise changes only where it does", {
   expect_equal(named_nodes(node_changes(fit)), "1")
   expect_equal(named_nodes(movers(fit, 7)), "1")
 })
+
+test_that("in the example log, the four people who change team come first", {
+  events <- read_events(system.file("extdata", "events.csv", package = "duase"))
+  changes <- node_changes(duase(as_multiplex(events, by = "month")))
+  expect_setequal(changes$node[1:4], c("Ash", "Cedar", "Hazel", "Rowan"))
+  expect_true(length(named_nodes(changes)) %in% 1:4)
+  expect_true(all(changes$time[1:4] %in% c("2023-02", "2023-03", "2023-04")))
+})

@@ -35,7 +35,7 @@ test_that("more of the same moves nobody, and the result says so", {
   fit <- fit_design(function() design_c_series(volume = rep(c(2, 10), each = 30)), 1)
   moved <- movers(fit, 31:60, 1:30)
   expect_length(named_nodes(moved), 0)
-  expect_output(print(moved), "1 to 30\nNo node of the 60 judged moved more than is usual for it.$")
+  expect_output(print(moved), "1 to 30\nNo node moved more than usual, of 60 judged.$")
   expect_equal(nrow(autoplot(moved)$data), 0)
   expect_drawable(moved)
   expect_output(print(node_changes(fit)), "^No node changed, of 60 judged over 60 times$")
@@ -121,4 +121,10 @@ test_that("with too few times or edges there are no p-values, and distances rank
   sparse <- duase(lapply(1:8, function(time) diag(time, 5)), d = 1)
   expect_true(all(is.na(movers(sparse, 8)$p_value)))
   expect_output(print(node_changes(sparse)), "needs 20 edges")
+})
+
+test_that("two sides that are the same say no more than one", {
+  one <- data.frame(p_value = 10^-(1:9), tries = 1, at = 0)
+  expect_true(all(joint_p_values(one, one, alike = 1) >= one$p_value))
+  expect_equal(joint_p_values(one, one, alike = 0), one$p_value^2 * (1 - 2 * log(one$p_value)))
 })

@@ -49,7 +49,8 @@ test_that("no analysis, table or plot forms the whole array", {
     summary(fit), glance(fit), movers(fit, 9), changed_layers(fit, 9), vcov(fit, nodes = busy),
     confint(fit, busy), fitted(fit, time = 1, from = 1:5, to = 1:5), autoplot(fit),
     autoplot(fit, nodes = busy, ellipses = TRUE), embed_new(fit, subset(network, times = 1)),
-    predict(fit, data.frame(from = 1, to = busy, time = 1)), iso_mirror(fit), trajectories(fit)
+    predict(fit, data.frame(from = 1, to = busy, time = 1)), iso_mirror(fit), trajectories(fit),
+    node_changes(fit)
   )
   for (call in calls) expect_no_error(suppressMessages(eval(call)))
 
