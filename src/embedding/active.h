@@ -27,7 +27,13 @@ struct BlockPositions {
 
   std::size_t operator[](std::size_t node) const {
     if (table != nullptr) return table[node];
-    return std::lower_bound(ids + rows.begin, ids + rows.end, first_id + node) - ids;
+    // As std::lower_bound(), whose branches would be mispredicted half the time.
+    const std::size_t id = first_id + node;
+    std::size_t low = rows.begin;
+    for (std::size_t count = rows.size(); count > 0; count /= 2) {
+      low += (count - count / 2) * static_cast<std::size_t>(ids[low + count / 2] < id);
+    }
+    return low;
   }
 };
 
