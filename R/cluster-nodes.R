@@ -76,11 +76,12 @@ cluster_nodes <- function(fit, groups = NULL, over = "all", degree_correct = TRU
   side <- clustered_side(side, over, network)
   nodes <- network[[if (side == "receiver") "receivers" else "senders"]]
 
-  overall <- overall_groups(network, side, groups, degree_correct)
+  tamed <- tame_by_activity(network)
+  overall <- overall_groups(network, tamed, side, groups, degree_correct)
   memberships <- if (over == "all") {
     overall_memberships(overall, nodes)
   } else {
-    slice_memberships(overall, nodes, network, over, groups, degree_correct)
+    slice_memberships(overall, nodes, tamed, over, groups, degree_correct)
   }
   has_choice <- length(overall$drops) > 1
   structure(
@@ -113,7 +114,7 @@ clustered_side <- function(side, over, network) {
 }
 
 # One partition for all slices, from their sum unless they show more groups when kept apart.
-overall_groups <- function(network, side, groups, degree_correct) {
+overall_groups <- function(network, tamed, side, groups, degree_correct) {
   sides <- c(if (side != "receiver") "left", if (side != "sender") "right")
   view <- summed_view(network, degree_correct, min(groups %||% 1))
   summed <- groups_in_view(view, sides, groups, degree_correct)
@@ -124,7 +125,7 @@ overall_groups <- function(network, side, groups, degree_correct) {
       summed <- coarse
     }
   }
-  view <- sliced_view(network, degree_correct, view$selection$d %||% 0)
+  view <- sliced_view(tamed, degree_correct, view$selection$d %||% 0)
   sliced <- groups_in_view(view, sides, groups, degree_correct)
   is_better <- is.null(summed$drop) ||
     (adds_groups(sliced, summed) && !splits_by_presence(sliced, summed, network, side))

@@ -23,14 +23,14 @@ distinct_errors <- 5
 # one long cloud of 120 nodes passes `clear_drop` at two groups in about one slice of a hundred.
 halving_drop <- 9
 
-# A function of a slice's number. It gives the slice's active `nodes`, their `points`, which are
+# A function of a slice's number in a tamed network. It gives the active `nodes`, their `points`,
 # the mean direction of their partners in the `view`, and `weights`, their effective edges.
 slice_reader <- function(network, view, over, degree_correct) {
   is_time <- over == "time"
   partners <- weighted_rows(view, if (is_time) "left" else "right")
   lengths <- row_lengths(partners$values)
   partners$values <- partners$values / pmax(lengths, origin_level * max(lengths))
-  edges <- tame_by_activity(network)$edges
+  edges <- network$edges
   cells <- cells_per_slice(network)
   slices <- matrix(seq_along(cells), nrow(cells))
   function(slice) {
@@ -40,11 +40,13 @@ slice_reader <- function(network, view, over, degree_correct) {
     block <- if (length(partners$slices) > 1) rep.int(seq_along(parts), cells[parts]) else 1L
     found <- find_rows(partners, edges[[if (is_time) "from" else "to"]][at], block)
     weight <- edges$weight[at] %||% rep(1, length(at))
-    sums <- unname(rowsum(cbind(abs(weight), weight^2), node))
+    values <- cbind(abs(weight), weight^2, weight * row_coordinates(partners, found))
+    totals <- unname(rowsum(values, node))
+    sums <- totals[, 1:2, drop = FALSE]
     if (!degree_correct) sums[] <- rep(colMeans(sums), each = nrow(sums))
     list(
       nodes = sort(unique(node)), weights = sums[, 1]^2 / sums[, 2],
-      points = unname(rowsum(weight * row_coordinates(partners, found), node)) / sums[, 1]
+      points = totals[, -(1:2), drop = FALSE] / sums[, 1]
     )
   }
 }

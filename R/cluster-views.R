@@ -15,18 +15,16 @@ tame_by_activity <- function(network) {
     return(network)
   }
   sizes <- abs(edges$weight) / max(abs(edges$weight))
-  shares <- function(by) {
-    running <- c(0, cumsum(sizes[order(by)]))[cumsum(c(1, tabulate(by)))]
-    diff(running) / sum(sizes)
-  }
-  sending <- shares(edges$from)
-  receiving <- if (network$directed || network$bipartite) shares(edges$to) else sending
+  network$edges$weight <- sizes
+  totals <- run_core(cpp_node_totals, network, task = "Counting")
   slice <- rep.int(seq_along(edges$offsets[-1]), diff(edges$offsets))
-  expected <- sending[edges$from] * receiving[edges$to] * (sum(sizes) * shares(slice))[slice]
+  volumes <- diff(c(0, cumsum(sizes))[edges$offsets + 1])
+  expected <- totals$from[edges$from] * totals$to[edges$to] * (volumes / sum(sizes)^2)[slice]
   if (!is.null(network[["presence"]])) {
     time <- (slice - 1) %/% length(network$layers) + 1
+    shares <- colSums(matrix(volumes, length(network$layers))) / sum(sizes)
     for (side in c("from", "to")) {
-      expected <- expected * share_when_present(network, side, shares(time), time)
+      expected <- expected * share_when_present(network, side, shares, time)
     }
   }
   unit <- max(stats::median(sizes), .Machine$double.eps)
@@ -41,7 +39,6 @@ tame_by_activity <- function(network) {
 share_when_present <- function(network, side, volumes, time) {
   runs <- presence_runs(network, side)
   counts <- pmax(sum_over_present(runs, length(network$times)), 1)
-  volumes <- replace(0 * counts, seq_along(volumes), volumes)
   usual <- sum_over_stays(runs, length(dimnames(network)[[side]]), volumes / counts)
   1 / (usual[network$edges[[side]]] * counts[time])
 }
@@ -53,10 +50,9 @@ sum_of_slices <- function(network) {
   rebuild_network(network, events)
 }
 
-# A fit of the tamed network in `keep(d)` dimensions, where d of them stand out from the noise.
+# A fit of a tamed network in `keep(d)` dimensions, where d of them stand out from the noise.
 # NULL if that is none.
 embed_view <- function(network, degree_correct, max_d, keep) {
-  network <- tame_by_activity(network)
   laplacian <- degree_correct && all(network$edges$weight > 0) && is.null(network[["presence"]])
   settings <- embedding_settings(laplacian = laplacian, tol = origin_level / 10)
   parts <- decompose_and_choose(network, settings, max_d, keep)
@@ -75,6 +71,7 @@ summed_view <- function(network, degree_correct, fewest) {
   if (length(summed$edges$from) == 0) {
     return(NULL)
   }
+  summed <- tame_by_activity(summed)
   fewest <- min(fewest, unfolded_size(summed, "double"))
   limits <- unique(pmax(if (is_masked) 20 else c(20, 50, max_groups), fewest))
   for (max_d in limits) {
@@ -86,7 +83,7 @@ summed_view <- function(network, degree_correct, fewest) {
   view
 }
 
-# The view with the slices apart, if it has more than the `known` dimensions of their sum.
+# The view of a tamed network with its slices apart, if it has more dimensions than are `known`.
 sliced_view <- function(network, degree_correct, known, max_d = 20) {
   if (length(network$edges$offsets) > 2 && known < max_d && is.null(network[["presence"]])) {
     embed_view(network, degree_correct, max_d, function(choice) {
