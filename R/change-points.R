@@ -30,7 +30,7 @@
 #' Each series is a mean, an effect of the period's exposure (quadratic in its logarithm), a mean
 #' for each place in any season, and one of about 17 *motions* at a scale of its own. A motion is
 #' a sum of white noise, whose variance follows the period's volume and season, an AR(1) or a random
-#' walk, and a line of random slope (for kinks, a line is given and this is a parabola).
+#' walk, and a line and a slight parabola of random sizes (for kinks, the line is given).
 #' The Kalman filter gives each one's restricted likelihood, and
 #' EM the share of a view's series that follow it. A season is taken if an analysis of variance
 #' of the one-step errors finds it at 0.001, among those of the calendar and 2 to 60 periods, with
@@ -44,14 +44,15 @@
 #' series' variances to the power 3/4, and with \eqn{\log L}{log L} damped above 8.
 #'
 #' A score gets the larger of two p-values. One is from the chi-squared law of the model, for the
-#' number of independent series that the view amounts to. The other is a t-test of its cube root
-#' against the view's scores at all other times: their median, and their median deviation, or for
-#' events their standard deviation, so that spikes that recur are noise. The model's variance counts
-#' as 6 of those times. With 200 times or more, an event must also be unlikely under an exponential
-#' tail fitted to the top 5% of scores. The smallest p-value over the views is adjusted for all
-#' periods, kinds and views by Bonferroni's rule, so a series with no change shows one with a chance
-#' of about `level`. Changes are added one at a time, and then each is placed and judged again given
-#' the others. No random numbers are used. The work is linear in the periods, for each change.
+#' number of independent series that the view amounts to, raised to the power 3/4 for caution. The
+#' other is a t-test of its cube root against the view's scores at all other times: their median,
+#' and their median deviation, or for events their standard deviation, so that spikes that recur are
+#' noise. The model's variance counts as 6 of those times, and this p-value is divided by 3, as the
+#' views are alike. With 200 times or more, an event must also be unlikely under an exponential tail
+#' fitted to the top 5% of scores. The smallest p-value over the views is adjusted for all periods,
+#' kinds and views by Bonferroni's rule, so a series with no change shows one with a chance of about
+#' `level`. Changes are added one at a time, and then each is placed and judged again given the
+#' others. No random numbers are used. The work is linear in the periods, for each change.
 #'
 #' With fewer than about eight times, only a very large change can be told from ordinary movement.
 #' The dates in `confint()` are those whose likelihood is within Siegmund's bound of the best.

@@ -6,6 +6,11 @@
 mean_score <- 0.4
 # The model's own variance counts as this many other times, so that short series can be judged.
 model_periods <- 6
+# Series that share a node, and motions chosen from the data, make the model's tail too light: on
+# simulated series that drift, its log p-values are a third too large.
+model_trust <- 0.75
+# One period's scores in the views are so alike that three of them are about one try.
+alike_views <- 3
 # A long series shows the tail of its events' scores, in this share of its times, if that is ten.
 tail_share <- 0.05
 fewest_tail_periods <- 10
@@ -19,7 +24,7 @@ normal_scores <- function(scan) {
 model_log_p <- function(scan) {
   freedom <- mean_score * scan$tail_count
   excess <- (scan$scores - mean_score * scan$count) * sqrt(scan$tail_count / scan$count)
-  stats::pchisq(freedom + excess, freedom, lower.tail = FALSE, log.p = TRUE)
+  model_trust * stats::pchisq(freedom + excess, freedom, lower.tail = FALSE, log.p = TRUE)
 }
 
 # The `centre`, `spread` and its `df` for each kind of score, from the times that are `open`.
@@ -81,7 +86,7 @@ standing <- function(scan, usual) {
 judge_scan <- function(scan, usual) {
   z <- standing(scan, usual)
   among <- stats::pt(z, rep(usual["df", ], each = nrow(z)), lower.tail = FALSE, log.p = TRUE)
-  log_p <- pmax(model_log_p(scan), among)
+  log_p <- pmax(model_log_p(scan), among - log(alike_views))
   if (!is.null(attr(usual, "tail"))) {
     is_lone <- colnames(z)[col(z)] == "event" | row(z) %in% c(2, nrow(z))
     log_p[is_lone] <- pmax(log_p, tail_log_p(normal_scores(scan), attr(usual, "tail")))[is_lone]

@@ -18,6 +18,8 @@ ratio_knee <- 8
 variance_power <- 0.75
 # Edges that persist less than this are taken not to: the estimate's error is about half as large.
 least_persistence <- 0.15
+# A trend bends by about this share of its rise, as steady growth to three times the start does.
+trend_bend <- 0.14
 # Fewer periods than this cannot show how a series moves.
 fewest_telling_periods <- 8
 
@@ -49,8 +51,8 @@ learn_movement <- function(views, axis, season = NULL, sloped = FALSE, changes =
     axis = axis, motions = ordinary_motions(diff(range(axis$places))),
     # Tamed weights and 0/1 edges are not proportional to exposure, so its effect is estimated.
     known = cbind(outer(strain, if (any(strain != 0)) 0:2 else 0, "^"), if (sloped) axis$places),
-    # Where the line is given, a trend is a smooth bend.
-    ramp = if (sloped) (2 * ramp - 1)^2 else ramp,
+    # Where the line is given, the bend alone is left.
+    trends = if (sloped) cbind((2 * ramp - 1)^2) else cbind(ramp, trend_bend * (2 * ramp - 1)^2),
     seasons = if (is.numeric(season)) season, persistence = 0
   )
   while (is.null(season) && !is.null(found <- find_season(movement, changes))) {
@@ -165,7 +167,7 @@ change_signature <- function(kind, movement) {
 # Calls C++ that takes a view, its periods and the motions.
 run_motions <- function(cpp_function, view, movement, design, ...) {
   periods <- list(
-    places = movement$axis$places, variances = view$variances, ramp = movement$ramp,
+    places = movement$axis$places, variances = view$variances, trends = movement$trends,
     design = design, jumps = as.double(view$jumps)
   )
   knee <- if (length(view$weights) > 1) ratio_knee else Inf
@@ -192,7 +194,7 @@ scan_movement <- function(movement, changes, kinds) {
     together <- rep(1L, length(view$weights))
     scan <- run_motions(cpp_scan_series, view, movement, design, signatures, together)
     scan$scores <- matrix(view$count * scan$scores, nrow(design), dimnames = list(NULL, kinds))
-    tail_count <- min(view$count, sum(view$weights^2)^3 / sum(view$weights^3)^2)
+    tail_count <- max(1, sum(view$weights^2)^3 / sum(view$weights^3)^2 / view$overlap)
     c(scan, count = view$count, tail_count = tail_count)
   })
 }

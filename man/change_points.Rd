@@ -101,7 +101,7 @@ step is that of the cells observed at both of its ends. The noise that this carr
 Each series is a mean, an effect of the period's exposure (quadratic in its logarithm), a mean
 for each place in any season, and one of about 17 \emph{motions} at a scale of its own. A motion is
 a sum of white noise, whose variance follows the period's volume and season, an AR(1) or a random
-walk, and a line of random slope (for kinks, a line is given and this is a parabola).
+walk, and a line and a slight parabola of random sizes (for kinks, the line is given).
 The Kalman filter gives each one's restricted likelihood, and
 EM the share of a view's series that follow it. A season is taken if an analysis of variance
 of the one-step errors finds it at 0.001, among those of the calendar and 2 to 60 periods, with

@@ -26,11 +26,13 @@ duase::SeriesSet view_series(const Rcpp::List& view) {
 }
 
 duase::Periods read_periods(const Rcpp::List& periods, std::size_t count) {
-  auto design = Rcpp::as<Numbers>(periods["design"]);
-  auto jumps = Rcpp::as<Numbers>(periods["jumps"]);
-  duase::require_intact(design.size() % count == 0 && jumps.size() % count == 0);
+  const auto columns = [&](const char* name) {
+    auto values = Rcpp::as<Numbers>(periods[name]);
+    duase::require_intact(values.size() % count == 0);
+    return values;
+  };
   return {numbers(periods, "places", count), numbers(periods, "variances", count),
-          numbers(periods, "ramp", count), design, jumps};
+          columns("design"), columns("trends"), columns("jumps")};
 }
 
 duase::MotionModel read_model(const Rcpp::List& model) {

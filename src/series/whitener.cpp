@@ -69,10 +69,8 @@ Whitener::Whitener(const Motion& motion, const Periods& periods,
     add_to_basis(std::move(column), left);
   }
   freedom_ = static_cast<int>(count_ - basis_.size());
-  if (motion.trend > 0) add_random_effect(periods.ramp.data(), motion.trend);
-  for (std::size_t first = 0; first < periods.jumps.size(); first += count_) {
-    add_random_effect(&periods.jumps[first], motion.noise + (is_walk ? motion.wander : stationary));
-  }
+  if (motion.trend > 0) add_random_effects(periods.trends, motion.trend);
+  add_random_effects(periods.jumps, motion.noise + (is_walk ? motion.wander : stationary));
   for (const Signature& signature : signatures) {
     inverse_information_.push_back(inverse_information(signature));
   }
@@ -102,13 +100,15 @@ void Whitener::add_to_basis(std::vector<double> column, double squared_length) {
 
 // An effect of known variance is removed only in part, as in ridge regression: its column gets one
 // more coordinate, of its own, in which every series is zero.
-void Whitener::add_random_effect(const double* column, double variance) {
-  std::vector<double> effect = whitened_column(column);
-  effect.resize(count_ + basis_.size());
-  effect.push_back(1 / std::sqrt(variance));
-  const double left = remove_basis(effect);
-  log_determinant_ += std::log(variance * left);
-  add_to_basis(std::move(effect), left);
+void Whitener::add_random_effects(const std::vector<double>& columns, double variance) {
+  for (std::size_t first = 0; first < columns.size(); first += count_) {
+    std::vector<double> effect = whitened_column(&columns[first]);
+    effect.resize(count_ + basis_.size());
+    effect.push_back(1 / std::sqrt(variance));
+    const double left = remove_basis(effect);
+    log_determinant_ += std::log(variance * left);
+    add_to_basis(std::move(effect), left);
+  }
 }
 
 // One over the squared length of each period's whitened signature, beside the design; 0 where the

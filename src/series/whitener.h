@@ -18,9 +18,9 @@ struct Motion {
 struct Periods {
   std::vector<double> places;     // increasing, in periods
   std::vector<double> variances;  // of each period's sampling noise, against a usual one's
-  std::vector<double> ramp;       // the shape of a trend, from 0 to 1
   std::vector<double> design;     // periods x columns: effects of unknown size, such as the mean
-  std::vector<double> jumps;      // likewise, of random size, with the variance of one period
+  std::vector<double> trends;     // likewise, of random size, with the variance of a trend
+  std::vector<double> jumps;      // and with the variance of one period
 
   std::size_t count() const { return places.size(); }
 };
@@ -66,7 +66,7 @@ class Whitener {
   std::vector<double> whitened_column(const double* column) const;
   double remove_basis(std::vector<double>& column) const;
   void add_to_basis(std::vector<double> column, double squared_length);
-  void add_random_effect(const double* column, double variance);
+  void add_random_effects(const std::vector<double>& columns, double variance);
   std::vector<double> inverse_information(const Signature& signature) const;
 
   std::size_t count_;

@@ -21,7 +21,7 @@ test_that("a scan is generalised least squares under the motion's covariance", {
       sum(stats::lm.fit(whitened[, -1], whitened[, 1])$residuals^2) + view$floors / unit
     }
     movement <- list(axis = list(places = places), motions = t(c(motion, 1)), persistence = 0.6)
-    movement$ramp <- places / diff(range(places))
+    movement$trends <- places / diff(range(places))
     for (kind in c("event", "shift", "gradual", "kink")) {
       expected <- vapply(2:25, function(at) {
         since <- pmax(places - places[at - 1], 0)
