@@ -27,9 +27,15 @@ is_whole_calendar <- function(calendar, count) {
     rlang::is_bool(calendar$dated), rlang::is_bool(calendar$summed),
     rlang::is_double(calendar$start, count),
     vapply(calendar[c("length", "covered", "place")], rlang::is_double, NA, count, finite = TRUE),
+    is_spaced(calendar$place),
     is_unit(calendar$unit) || (is_number(calendar$unit) && calendar$unit > 0),
     is_unit(calendar$step), is.null(calendar$zone) || rlang::is_string(calendar$zone)
   )
+}
+
+# Times closer than this, against their span, could not be told apart.
+is_spaced <- function(places) {
+  is.numeric(places) && isTRUE(all(diff(places) > 1e-15 * max(abs(places), 0)))
 }
 
 keep_times <- function(calendar, kept) {

@@ -96,12 +96,18 @@ add_changes <- function(search, wanted, changes = no_changes) {
   if (length(failed) < search_patience) changes else try_once_more(search, changes)
 }
 
-# Spikes can use up the search's patience, so the best of the rest by its p-value gets a last try.
+# Failures can use up the search's patience, so each view's best by its p-value gets a last try.
 try_once_more <- function(search, changes) {
-  log_p <- Reduce(pmin, further_log_p(search, changes))
-  new <- best_change(search, ifelse(open_places(search, changes), -log_p, -Inf))
-  more <- with_change(search, changes, new)
-  if (last_log_p(search, more) > search$bar) changes else add_changes(search, NULL, more)
+  open <- open_places(search, changes)
+  log_p <- lapply(further_log_p(search, changes), function(own) ifelse(open, own, Inf))
+  likely <- Filter(function(own) min(own) <= search$bar / 2, log_p[order(vapply(log_p, min, 0))])
+  for (new in unique(lapply(likely, function(own) best_change(search, -own)))) {
+    more <- with_change(search, changes, new)
+    if (last_log_p(search, more) <= search$bar) {
+      return(add_changes(search, NULL, more))
+    }
+  }
+  changes
 }
 
 with_change <- function(search, changes, new) {

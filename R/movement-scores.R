@@ -7,10 +7,10 @@ mean_score <- 0.4
 # The model's own variance counts as this many other times, so that short series can be judged.
 model_periods <- 6
 # Series that share a node, and motions chosen from the data, make the model's tail too light: on
-# simulated series that drift, its log p-values are a third too large.
-model_trust <- 0.75
-# One period's scores in the views are so alike that three of them are about one try.
-alike_views <- 3
+# simulated networks that drift, this share of its log p-values is earned.
+model_trust <- 0.87
+# One period's scores in the views are so alike that two of them are about one try.
+alike_views <- 2
 # A long series shows the tail of its events' scores, in this share of its times, if that is ten.
 tail_share <- 0.05
 fewest_tail_periods <- 10
@@ -24,7 +24,8 @@ normal_scores <- function(scan) {
 model_log_p <- function(scan) {
   freedom <- mean_score * scan$tail_count
   excess <- (scan$scores - mean_score * scan$count) * sqrt(scan$tail_count / scan$count)
-  model_trust * stats::pchisq(freedom + excess, freedom, lower.tail = FALSE, log.p = TRUE)
+  trust <- if (scan$count > 1) model_trust else 1
+  trust * stats::pchisq(freedom + excess, freedom, lower.tail = FALSE, log.p = TRUE)
 }
 
 # The `centre`, `spread` and its `df` for each kind of score, from the times that are `open`.

@@ -117,7 +117,7 @@ by_presence <- function(series, side, study, design, judge) {
     }
     movement <- study$movement
     movement$axis$places <- movement$axis$places[periods]
-    movement$ramp <- movement$ramp[periods]
+    movement$trends <- movement$trends[periods, , drop = FALSE]
     design <- design[periods, , drop = FALSE]
     if (length(periods) - qr(design)$rank > least_node_freedom) {
       judge(c(part, followers = followers), movement, design, periods)

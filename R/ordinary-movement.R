@@ -42,7 +42,8 @@ ordinary_motions <- function(span) {
 # `axis` is from axis_of(), for the periods of the `views`. `season` is as in change_points(), and
 # `sloped` makes a straight line part of every series. `changes` are those that are already known.
 learn_movement <- function(views, axis, season = NULL, sloped = FALSE, changes = no_changes) {
-  strain <- log(axis$exposure / stats::median(axis$exposure))
+  exposure <- pmax(axis$exposure, .Machine$double.eps)
+  strain <- log(exposure / stats::median(exposure))
   ramp <- (axis$places - axis$places[1]) / diff(range(axis$places))
   movement <- list(
     views = lapply(views, function(view) {
@@ -51,8 +52,7 @@ learn_movement <- function(views, axis, season = NULL, sloped = FALSE, changes =
     axis = axis, motions = ordinary_motions(diff(range(axis$places))),
     # Tamed weights and 0/1 edges are not proportional to exposure, so its effect is estimated.
     known = cbind(outer(strain, if (any(strain != 0)) 0:2 else 0, "^"), if (sloped) axis$places),
-    # Where the line is given, the bend alone is left.
-    trends = if (sloped) cbind((2 * ramp - 1)^2) else cbind(ramp, trend_bend * (2 * ramp - 1)^2),
+    trends = cbind(ramp, trend_bend * (2 * ramp - 1)^2),
     seasons = if (is.numeric(season)) season, persistence = 0
   )
   while (is.null(season) && !is.null(found <- find_season(movement, changes))) {

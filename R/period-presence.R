@@ -11,9 +11,10 @@ jump_allowance <- 8
 
 # As tally_periods(), with the `jumps`: a periods x jumps matrix of steps, in standard deviations.
 tally_present <- function(network, lens) {
+  if (network$calendar$summed) network <- whole_periods_only(network)
   tallies <- tally_periods(network, lens)
-  entering <- tally_periods(edges_at_turn(network, "first"), lens)
-  leaving <- tally_periods(edges_at_turn(network, "last"), lens)
+  entering <- tally_periods(keep_edges(network, is_at_turn(network, "first")), lens)
+  leaving <- tally_periods(keep_edges(network, is_at_turn(network, "last")), lens)
   count <- length(network$times)
   later <- function(name) (tallies[[name]] - entering[[name]])[-1, , drop = FALSE]
   earlier <- function(name) (tallies[[name]] - leaving[[name]])[-count, , drop = FALSE]
@@ -34,17 +35,39 @@ tally_present <- function(network, lens) {
   c(tallies, list(jumps = scale_columns(1 * outer(seq_len(count), waves, ">="), sizes)))
 }
 
-# The edges with an end for which their time is the "first" or the "last" of a stay.
-edges_at_turn <- function(network, turn) {
-  edges <- run_core(cpp_edge_table, network, TRUE, task = "Listing edges")
+# A node may have come or gone in the middle of a period whose events were added up. So the ends of
+# its stays are left out, unless that would empty a period.
+whole_periods_only <- function(network) {
+  count <- length(network$times)
+  inner <- network
+  inner$presence <- lapply(network$presence, function(runs) {
+    new_runs(runs$node, runs$first + (runs$first > 1), runs$last - (runs$last < count))
+  })
+  edges <- stored_edges(network)
+  inner <- keep_edges(inner, is_observed(inner, edges$from, edges$to, edges$time))
+  if (any(gap_times(inner))) network else inner
+}
+
+# For each edge, whether its time is the "first" or the "last" of a stay of either end.
+is_at_turn <- function(network, turn) {
+  edges <- stored_edges(network)
   is_turn <- function(side) {
     runs <- presence_runs(network, side)
     runs[[turn]][find_runs(runs, edges[[side]], edges$time)] == edges$time
   }
-  kept <- is_turn("from") | is_turn("to")
+  is_turn("from") | is_turn("to")
+}
+
+# As edge_columns(), with an undirected edge in both directions.
+stored_edges <- function(network) {
+  run_core(cpp_edge_table, network, TRUE, task = "Listing edges")
+}
+
+keep_edges <- function(network, kept) {
+  edges <- network$edges
   network$edges <- list(
-    offsets = c(0, cumsum(kept))[network$edges$offsets + 1], from = edges$from[kept],
-    to = edges$to[kept], weight = network$edges$weight[kept]
+    offsets = c(0, cumsum(kept))[edges$offsets + 1], from = edges$from[kept], to = edges$to[kept],
+    weight = edges$weight[kept]
   )
   network
 }

@@ -1,4 +1,5 @@
-# Simulated series that were written after the method was fixed, and that it was not tuned to.
+# Simulated series that the method was not tuned to. Designs N were written after its form was
+# fixed, and designs P after its constants were too.
 # They use the generators of scoreboard-designs.R.
 
 # Negative binomial counts with the n x n x K `means(t)`; a smaller `size` is more overdispersed.
@@ -76,6 +77,43 @@ later_designs <- list(
       wave <- 1 + 0.3 * cos(2 * pi * time / 52)
       uneven_means(rep(1:3, 20), exp(logs[, time]) * there, 0.6 * wave, 0.1 * wave, 2)
     }, 156, 2)
+  },
+  # Fourteen periods of overdispersed counts. Ten of 90 nodes triple their sending at 9.
+  "P1 short" = function(changed) {
+    means <- uneven_means(rep(1:3, 30), stats::rlnorm(90, 0, 0.5), 1.5, 0.3, 2)
+    louder <- rep(c(1 + 2 * changed, 1), c(10, 80))
+    overdispersed_series(function(time) means * if (time >= 9) louder else 1, 14, 1)
+  },
+  # 2,000 periods of a small, undirected network whose edges persist. Six nodes regroup at 700.
+  "P2 long" = function(changed) {
+    groups <- rep(1:2, each = 20)
+    moved <- replace(groups, seq_len(6 * changed), 2)
+    means <- lapply(list(groups, moved), block_means, 0.3, 0.1)
+    binary_series(function(time) means[[1 + (time >= 700)]], 2000, 0.4, directed = FALSE)
+  },
+  # Five years by month, with a quiet August and December, and decline. Volume halves in month 40.
+  "P3 yearly" = function(changed) {
+    means <- uneven_means(rep(1:4, 25), stats::rlnorm(100, 0, 1), 0.5, 0.1, 3)
+    overdispersed_series(function(time) {
+      holiday <- if (time %% 12 %in% c(8, 0)) 0.6 else 1
+      means * holiday * exp(-time / 100) / (1 + changed * (time >= 40))
+    }, 60, 1.5, monthly = TRUE)
+  },
+  # A large, sparse, undirected network in five blocks. Two blocks mix in period 30 alone.
+  "P4 large" = function(changed) {
+    blocks <- array(0.002 + diag(0.012, 5), c(5, 5, 1, 48))
+    blocks[1, 2, 1, 30] <- blocks[2, 1, 1, 30] <- 0.002 + 0.003 * changed
+    duase::sample_dmpsbm(1500, blocks, degrees = stats::runif(1500, 0.4, 1.6), directed = FALSE)
+  },
+  # Six layers with shares that wander, and heavy weights. Fifteen of 75 nodes join at 70.
+  "P5 layers" = function(changed) {
+    logs <- autoregressions(6, 120, 0.8, 0.1)
+    activity <- stats::rlnorm(75, 0, 0.7)
+    overdispersed_series(function(time) {
+      there <- seq_len(75) > 15 * changed * (time < 70)
+      means <- uneven_means(rep(1:3, 25), activity * there, 0.4, 0.05, 6)
+      means * rep(exp(logs[, time]), each = 75^2)
+    }, 120, 0.2)
   }
 )
 
@@ -83,8 +121,8 @@ later_quiet_designs <- lapply(later_designs, function(draw) function() draw(FALS
 
 later_changing_designs <- Map(
   function(draw, ...) changing(function() draw(TRUE), ...), later_designs,
-  c(7, 1300, 25, 61, 120, 100),
-  list("pattern", "pattern", "pattern", "pattern", "volume", "turnover"),
-  c("shift", "shift", "shift", "shift", "event", "shift")
+  c(7, 1300, 25, 61, 120, 100, 9, 700, 40, 30, 70),
+  c(rep("pattern", 4), "volume", "turnover", "pattern", "pattern", "volume", "pattern", "turnover"),
+  replace(rep("shift", 11), c(5, 10), "event")
 )
 names(later_changing_designs) <- paste(names(later_designs), "changed")

@@ -24,6 +24,11 @@ test_that("nodes that are known to come and go are no change", {
   expect_equal(unique(changes$what), "turnover")
 })
 
+test_that("a node that joins in the middle of a period is no change", {
+  regrouped <- function() as_multiplex(in_waves(quiet_designs$`Q1 B`()), by = 2)
+  expect_lte(share_of_seeds(5, nrow(change_points(duase(regrouped(), 2))) > 0), 0.2)
+})
+
 test_that("a change among those who are present is found", {
   expect_equal(share_of_seeds(3, {
     changes <- change_points(duase(in_waves(changing_designs$`S1 Q1 B`$draw()), 2))
