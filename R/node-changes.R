@@ -8,9 +8,9 @@
 #' largest likelihood ratio, summed over its series on one side. Its p-value is adjusted for all
 #' those periods by Bonferroni's rule.
 #'
-#' A node has one row: to find its other changes, use [subset()] to
-#' keep the times on one side of this one. A change that is soon undone can pass for drift: test it
-#' with [movers()], or see [anomalies()].
+#' A node has one row: to find its other changes, use [subset()] to keep the times on one side of
+#' this one. A change that is soon undone can pass for drift: test it with [movers()], or see
+#' [anomalies()].
 #'
 #' A node's *displacement* in a period is how far it lies from its mean before the change, in the
 #' direction of the change. The unit is the standard deviation of its noise, from the steps between

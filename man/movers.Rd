@@ -76,11 +76,11 @@ takes as long as the fit did. In an undirected network the two sides are the sam
 \section{P-values}{
 
 These come from the edges at all the times that are not gaps. Each weight is divided by its
-cell's mean plus the median weight, and grows by its logarithm beyond three times that.
-On each side, a node has series for its share of a period's weight; for where that weight goes
-among the \eqn{d + 2} leading directions of the network summed over time (at most 12); and for
-its shares of up to four busy layers. So \code{normalise} changes the distances alone, and a change of
-volume that all share moves nobody. If half of the nodes grow, the other half's shares fall.
+cell's mean plus the median weight, and grows by its logarithm beyond three times that. On each
+side, a node has series for its share of a period's weight; for where that weight goes among the
+\eqn{d + 2} leading directions of the network summed over time (at most 12); and for its shares
+of up to four busy layers. So \code{normalise} changes the distances alone, and a change of volume
+that all share moves nobody. If half of the nodes grow, the other half's shares fall.
 
 Each series follows the model of ordinary movement of \code{\link[=change_points]{change_points()}}, at a scale of its own
 and with any season that the volume shows. It gets the p-value of the likelihood ratio for a
