@@ -110,7 +110,7 @@ set.seed(1)
 graphs <- replicate(16, matrix(rbinom(2500, 1, 0.2), 50), simplify = FALSE)
 for (time in 9:16) graphs[[time]][, 7] <- rbinom(50, 1, 0.9)
 fit <- duase(graphs, d = 1)
-movers(fit, at = 9)
+movers(fit, at = 9:16, before = 1:8)
 movers(fit, at = 5)
 plot(movers(fit, at = change_points(fit)))
 }
