@@ -34,23 +34,29 @@ keep_changes <- function(changes, which) {
   lapply(changes, `[`, which)
 }
 
-new_search <- function(movement, type, level, wanted) {
+# The `count` of periods, the `kinds` of change that are scored, and what open_places() needs.
+scan_plan <- function(movement, type, wanted = NULL) {
   count <- length(movement$axis$places)
   kinds <- c("shift", "event", if (movement$persistence > 0) "gradual")
-  if (type == "slope") kinds <- "kink"
-  scans <- list()
-  # A gradual shift is much the same try as a sudden one.
-  tries <- (if (type == "slope") count - 2 else 2 * count - 3) * length(movement$views)
-  search <- list(
-    count = count, kinds = kinds, tries = tries, bar = log(level / tries),
+  list(
+    count = count, kinds = if (type == "slope") "kink" else kinds,
     # An event takes up two places, which may leave too few for a number that was asked for.
-    events = 2 * max(wanted, 0) < count, settles = movement$persistence > 0 && is.null(wanted),
-    scan = function(changes) {
-      key <- paste(c("with", sort(paste(changes$at, changes$kind))), collapse = " ")
-      if (is.null(scans[[key]])) scans[[key]] <<- scan_movement(movement, changes, kinds)
-      scans[[key]]
-    }
+    events = 2 * max(wanted, 0) < count, settles = movement$persistence > 0 && is.null(wanted)
   )
+}
+
+new_search <- function(movement, type, level, wanted) {
+  search <- scan_plan(movement, type, wanted)
+  # A gradual shift is much the same try as a sudden one.
+  places <- if (type == "slope") search$count - 2 else 2 * search$count - 3
+  search$tries <- places * length(movement$views)
+  search$bar <- log(level / search$tries)
+  scans <- list()
+  search$scan <- function(changes) {
+    key <- paste(c("with", sort(paste(changes$at, changes$kind))), collapse = " ")
+    if (is.null(scans[[key]])) scans[[key]] <<- scan_movement(movement, changes, search$kinds)
+    scans[[key]]
+  }
   # Fitting a change lowers the noise that others are measured in, which can hide one that stood
   # out `at_first`.
   search$at_first <- further_log_p(search, no_changes)

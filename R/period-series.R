@@ -70,12 +70,16 @@ keep_series <- function(view, kept) {
 }
 
 # A few huge weights would be all that there is to see. The unit of the weights cancels.
-tame_weights <- function(network) {
-  weights <- network$edges$weight
+tame_weights <- function(network, unit = NULL) {
+  weights <- if (is.null(unit)) network$edges$weight else cell_weights(network)
   if (length(weights) > 0) {
-    network$edges$weight <- sign(weights) * log1p(abs(weights) / stats::median(abs(weights)))
+    network$edges$weight <- sign(weights) * log1p(abs(weights) / (unit %||% usual_weight(network)))
   }
   network
+}
+
+usual_weight <- function(network) {
+  stats::median(abs(network$edges$weight %||% 1))
 }
 
 # For the nodes on one `side` of a lens, their `activity`, which is their share of the volume in

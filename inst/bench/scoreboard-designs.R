@@ -46,20 +46,22 @@ two_blocks <- block_means(rep(1:2, each = 50), 0.2, 0.1, 2)
 
 # Design B: two blocks of 50 in two layers, which become `after` at time 43.
 design_b_series <- function(after = two_blocks, volume = function(time) 1, persistence = 0,
-                            before = two_blocks) {
-  binary_series(function(time) volume(time) * if (time < 43) before else after, 84, persistence)
+                            before = two_blocks, times = 84) {
+  binary_series(function(time) volume(time) * if (time < 43) before else after, times, persistence)
 }
 
 # Design C: Poisson counts among three groups of uneven activity. `sent` and `received` give the
-# nodes x times logarithms of further factors, and `moved` nodes change group at time 31.
-design_c_series <- function(moved = 0, volume = rep(1, 60), sent = matrix(0, 60, 60),
-                            received = sent) {
+# nodes x times logarithms of further factors, and `moved` nodes change group halfway.
+design_c_series <- function(moved = 0, times = 60, volume = rep(1, times),
+                            sent = matrix(0, 60, times), received = sent) {
   activity <- stats::rlnorm(60, 0, 0.5)
-  groups <- matrix(sample.int(3, 60, replace = TRUE), 60, 60)
+  groups <- matrix(sample.int(3, 60, replace = TRUE), 60, times)
   movers <- seq_len(moved)
-  groups[movers, 31:60] <- groups[movers, 1] %% 3 + 1
-  blocks <- array(outer(c(0.1 + diag(0.4, 3)), rep(volume, each = 2)), c(3, 3, 2, 60))
-  by_slice <- function(logs) array((activity * exp(logs))[, rep(1:60, each = 2)], c(60, 2, 60))
+  groups[movers, seq_len(times) > times / 2] <- groups[movers, 1] %% 3 + 1
+  blocks <- array(outer(c(0.1 + diag(0.4, 3)), rep(volume, each = 2)), c(3, 3, 2, times))
+  by_slice <- function(logs) {
+    array((activity * exp(logs))[, rep(seq_len(times), each = 2)], c(60, 2, times))
+  }
   duase::sample_dmpsbm(
     60, blocks, groups,
     degrees = list(left = by_slice(sent), right = by_slice(received)), family = "poisson"
@@ -94,37 +96,36 @@ regrouped <- function(moved) {
   block_means(replace(rep(1:2, each = 50), seq_len(moved), 2), 0.2, 0.1, 2)
 }
 
-# Each takes whether some nodes change group halfway.
+# Each takes whether some nodes change group, and perhaps another number of times.
 moving_designs <- local({
-  b <- function(...) function(changed) design_b_series(regrouped(10 * changed), ...)
-  wandering <- function(coefficient, sd) {
-    function(changed) {
-      design_c_series(
-        9 * changed,
-        sent = autoregressions(60, 60, coefficient, sd),
-        received = autoregressions(60, 60, coefficient, sd)
-      )
-    }
+  b <- function(...) {
+    function(changed, times = 84) design_b_series(regrouped(10 * changed), ..., times = times)
+  }
+  # The arguments of design_c_series() are drawn as it comes to use them, for its `times`.
+  c_with <- function(...) {
+    arguments <- eval(substitute(alist(...)))
+    function(changed, times = 60) do.call(design_c_series, c(9 * changed, times, arguments))
   }
   list(
     "Q1 B" = b(),
-    "Q1 C" = function(changed) design_c_series(9 * changed),
+    "Q1 C" = c_with(),
     "Q2 0.3" = b(persistence = 0.3),
     "Q2 0.5" = b(persistence = 0.5),
     "Q2 0.9" = b(persistence = 0.9),
     "Q3" = b(volume = function(time) if (is_weekend(time)) 0.5 else 1),
-    "Q4" = function(changed) {
-      off <- is_weekend(1:60)
-      design_c_series(9 * changed, ifelse(off, 0.3, 1), outer(stats::rnorm(60, sd = 0.3), off))
-    },
+    "Q4" = c_with(
+      ifelse(is_weekend(1:times), 0.3, 1), outer(stats::rnorm(60, sd = 0.3), is_weekend(1:times))
+    ),
     "Q5 B" = b(volume = function(time) 1 + (time - 1) / 83),
-    "Q5 C" = function(changed) design_c_series(9 * changed, exp(1.2 * 1:60 / 60)),
-    "Q6" = function(changed) {
-      design_c_series(9 * changed, sent = outer(stats::rnorm(60, sd = 0.6), 0:59 / 59))
-    },
-    "Q7" = wandering(1, 0.05),
-    "Q8" = wandering(0.7, 0.15),
-    "Q9" = function(changed) design_c_series(9 * changed, exp(c(autoregressions(1, 60, 0.6, 0.2))))
+    "Q5 C" = c_with(exp(1.2 * 1:times / 60)),
+    "Q6" = c_with(sent = outer(stats::rnorm(60, sd = 0.6), (1:times - 1) / 59)),
+    "Q7" = c_with(
+      sent = autoregressions(60, times, 1, 0.05), received = autoregressions(60, times, 1, 0.05)
+    ),
+    "Q8" = c_with(
+      sent = autoregressions(60, times, 0.7, 0.15), received = autoregressions(60, times, 0.7, 0.15)
+    ),
+    "Q9" = c_with(exp(c(autoregressions(1, times, 0.6, 0.2))))
   )
 })
 

@@ -59,7 +59,7 @@ network_calls <- c(result_calls, alist(
   multiple_ase(x, 2), singular_values(x, 2),
   select_dimension(x, "cv", max_d = 3), test_layers(x, 2), test_times(x, 2, pairwise = TRUE),
   test_times(x, 2, "bootstrap", replicates = 20), embed_new(fit, x), align_embedding(fit, x),
-  align_embedding(x, fit), merge_nodes(x, c("1" = "2"))
+  align_embedding(x, fit), merge_nodes(x, c("1" = "2")), monitor(x)
 ))
 
 fit_calls <- c(result_calls, alist(

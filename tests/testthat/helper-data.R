@@ -22,3 +22,13 @@ published_findkg <- function(quantity) {
 expect_refusal <- function(object, pattern) {
   testthat::expect_error(object, pattern, class = "duase_error")
 }
+
+# Monthly flights among 50 airports, from 2015 to mid-2022.
+us_flights <- function() {
+  data <- new.env()
+  load(real_data("flights", "AT_data.RData"), data)
+  flights <- aperm(data$data_month_product_tensor, c(2, 3, 4, 1))[, , , 1:90]
+  months <- format(seq(as.Date("2015-01-01"), by = "month", length.out = 90), "%Y-%m")
+  dimnames(flights) <- list(paste("from", 1:50), paste("to", 1:50), NULL, months)
+  flights
+}

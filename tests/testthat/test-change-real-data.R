@@ -45,12 +45,7 @@ test_that("ICEWS counts are heavy-tailed, and once they are tamed Libya moves in
 })
 
 test_that("the strongest change in US flights is the pandemic", {
-  data <- new.env()
-  load(real_data("flights", "AT_data.RData"), data)
-  flights <- aperm(data$data_month_product_tensor, c(2, 3, 4, 1))[, , , 1:90]
-  months <- format(seq(as.Date("2015-01-01"), by = "month", length.out = 90), "%Y-%m")
-  dimnames(flights) <- list(paste("from", 1:50), paste("to", 1:50), NULL, months)
-  changes <- change_points(duase(flights))
+  changes <- change_points(duase(us_flights()))
   expect_true(changes$time[which.max(changes$score)] %in% c("2020-03", "2020-04"))
 })
 

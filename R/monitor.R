@@ -1,0 +1,150 @@
+monitor_format_version <- 1L
+
+# Fewer periods than this cannot be split into some that give the bases and some that try them.
+fewest_history_periods <- 12
+
+#' Watch a network as new periods arrive
+#'
+#' `monitor()` learns how a network ordinarily moves. `update()` gives it new events, and it judges
+#' each period that they complete. `alarms()` lists the periods that were not ordinary.
+#'
+#' @section Periods:
+#' New events are treated as the history was: grouped into the same periods, on the same clock, with
+#' the same `transform`. The events of the latest period are held until a later one has an event, or
+#' until you say that it is `complete`. So the alarms do not depend on how the events are cut into
+#' updates. An event for a period that has been judged is an error, and changes nothing. A history
+#' that ends within a period holds that period open too.
+#'
+#' @section Method:
+#' The monitor keeps the edges of the last 96 periods, or of three seasons if that is more, and so
+#' an update costs the same however long it has run. After each period it asks whether a shift began
+#' in one of the last 8, under the model of ordinary movement that [change_points()] describes. It
+#' follows up to 500 of the busiest nodes on each side. A sixth view is the share of the weight on
+#' nodes and layers that are new to it. An empty period is an alarm if no recent one was empty.
+#'
+#' Every 32 periods, and soon after an alarm, it finds its bases and nodes again, which takes
+#' the newcomers in. It leaves the last 12 periods out of that, so that new periods are compared
+#' with others that the bases were not fitted to. After an alarm it takes the next period as the
+#' new state. Changes that [change_points()] finds in the history are allowed for, and not reported.
+#'
+#' @inheritParams change_points
+#' @param x The history: a network with at least 12 times that are not gaps, anything that
+#'   [as_multiplex()] takes, or a fit. Three dozen times are better.
+#' @param false_alarm The chance of any false alarm in the next 100 periods.
+#' @param d The number of dimensions, or `NULL` for that of the fit, or as [duase()] chooses it.
+#' @param object,watch A monitor.
+#' @param events New events: a data frame with the columns `from`, `to`, `time` and perhaps `layer`
+#'   and `weight`, a network, or anything else that [as_multiplex()] takes. `NULL` is no event.
+#' @param complete `TRUE` if no more events will come for the latest period, and `FALSE` if some may.
+#'   By default they may for a data frame, and for a network that covers only part of that period.
+#' @param ... Must be empty.
+#' @return `monitor()` and `update()` return a monitor: plain data of class `duase_monitor`, which
+#'   [saveRDS()] keeps. Its plot and [as.data.frame()] give each judged `time`, its `evidence` (minus
+#'   the base-10 logarithm of the p-value of one try), the `threshold`, and whether it is an `alarm`.
+#'
+#'   `alarms()` returns a data frame with a row for each alarm: the `time` that raised it, the time
+#'   `since` which the network has differed, `what` and `score` as in [change_points()], and up to
+#'   three leading `nodes` as one string. An empty period has no score.
+#' @examples
+#' # A simulated network whose two groups start to mix at time 45.
+#' set.seed(1)
+#' blocks <- array(c(0.3, 0.1, 0.1, 0.3), c(2, 2, 1, 48))
+#' blocks[, , , 45:48] <- 0.2
+#' network <- sample_dmpsbm(60, blocks)
+#' watch <- monitor(subset(network, end = 36))
+#' watch <- update(watch, subset(network, start = 37))
+#' alarms(watch)
+#' plot(watch)
+#' @export
+monitor <- function(x, false_alarm = 0.01, d = NULL, season = NULL,
+                    threads = getOption("duase.threads")) {
+  local_threads(threads)
+  false_alarm <- check_between(false_alarm, 0, 1)
+  if (inherits(x, "duase_fit")) {
+    x <- check_fit(x)
+    d <- d %||% length(x$values)
+    x <- x$network
+  }
+  network <- check_network(as_multiplex(x))
+  refuse_presence(network, "monitor()")
+  last <- length(network$times)
+  whole <- is_covered(network)
+  kept <- which(whole & !gap_times(network))
+  if (length(kept) < fewest_history_periods) {
+    abort(
+      "A monitor needs at least ", fewest_history_periods, " whole times that are not gaps to ",
+      "learn from, and `x` has ", length(kept), ". Use a shorter `by` in as_multiplex()."
+    )
+  }
+  history <- keep_slices(network, times = kept)
+  study <- study_changes(duase(history, d), "level", formals(change_points)$level, season)
+  seasons <- study$movement$seasons
+  recent <- utils::tail(seq_along(kept), window_length(seasons))
+  watch <- list(
+    like = like_network(history), false_alarm = false_alarm, d = study$d, seasons = seasons,
+    finds_season = is.null(season), judged = network$times[seq_len(last - !whole[last])],
+    last = split_periods(network, last - !whole[last])[[1]][c("label", "start", "length")],
+    held = if (!whole[last]) split_periods(network, last)[[1]],
+    window = lapply(recent, function(time) {
+      c(period_cells(history, time), place = history$calendar$place[time])
+    }),
+    changes = list(place = history$calendar$place[study$found$at], kind = study$found$kind),
+    trace = no_trace, alarms = no_alarms, format_version = monitor_format_version
+  )
+  structure(refresh_lens(watch), class = c("duase_monitor", "duase_result"))
+}
+
+no_trace <- list(time = character(), place = numeric(), evidence = numeric(), alarm = logical())
+
+no_alarms <- list(
+  time = character(), since = character(), what = character(), score = numeric(),
+  nodes = character()
+)
+
+#' @rdname monitor
+#' @importFrom stats update
+#' @export
+update.duase_monitor <- function(object, events = NULL, complete = NULL, ...,
+                                 threads = getOption("duase.threads")) {
+  local_threads(threads)
+  check_dots_empty(...)
+  watch <- check_monitor(object, "object")
+  if (!is.null(complete)) check_flag(complete)
+  is_table <- is.data.frame(events)
+  periods <- list()
+  if (!is.null(events) && !(is_table && nrow(events) == 0)) {
+    network <- as_network_like(events, watch$like)
+    refuse_presence(network, "A monitor")
+    check_same_times(network, watch)
+    has_events <- colSums(cells_per_slice(network)) > 0
+    # A table's factor levels are no record of a period, but a network's empty times are.
+    times <- which(has_events | (!is_table & !network$times %in% watch$judged))
+    periods <- split_periods(network, times, follows_on = is_table)
+    complete <- complete %||% (!is_table && utils::tail(is_covered(network), 1))
+  }
+  periods <- join_held(watch, periods)
+  closed <- length(periods) - !isTRUE(complete)
+  watch["held"] <- list(if (closed >= 0 && closed < length(periods)) periods[[closed + 1]])
+  for (period in periods[seq_len(max(closed, 0))]) watch <- take_period(watch, period)
+  watch
+}
+
+#' @rdname monitor
+#' @export
+alarms <- function(watch) {
+  structure(list2DF(check_monitor(watch, "watch")$alarms), class = c("duase_rows", "data.frame"))
+}
+
+check_monitor <- function(watch, arg) {
+  if (!inherits(watch, "duase_monitor") || !is.list(watch)) {
+    abort("`", arg, "` must be a monitor, as monitor() returns.")
+  }
+  if (is_number(watch$format_version) && watch$format_version > monitor_format_version) {
+    abort("This monitor was saved by a newer version of duase. Update the package to use it.")
+  }
+  parts <- c("like", "last", "window", "lens", "tallies", "changes", "trace", "alarms")
+  if (!all(vapply(unclass(watch)[parts], is.list, NA)) || !is_number(watch$false_alarm)) {
+    abort("This monitor's fields were edited. Make it again with monitor().")
+  }
+  watch
+}
