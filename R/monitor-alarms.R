@@ -25,7 +25,7 @@ raise_alarm <- function(watch, studies, log_p) {
   watch
 }
 
-# The busiest newcomers, if they are part of the alarm, and then the nodes that add most to the score.
+# The busiest newcomers, if they raised the alarm, and then the nodes that add most to the score.
 leading_nodes <- function(watch, studies, back, with_newcomers) {
   parts <- do.call(cbind, lapply(studies, function(study) {
     score_parts(study$movement, study$changes, "shift", "node")
@@ -34,6 +34,6 @@ leading_nodes <- function(watch, studies, back, with_newcomers) {
   ends <- lapply(utils::tail(watch$window, back), function(period) {
     Map(function(own, known) own[!own %in% known], period[c("from", "to")], watch$lens$labels[1:2])
   })
-  newcomers <- if (with_newcomers) names(sort(table(unlist(ends, use.names = FALSE)), decreasing = TRUE))
-  c(newcomers, names(sort(parts[parts > 0], decreasing = TRUE)))
+  edges <- if (with_newcomers) table(unlist(ends, use.names = FALSE))
+  c(names(sort(edges, decreasing = TRUE)), names(sort(parts[parts > 0], decreasing = TRUE)))
 }

@@ -12,7 +12,8 @@ is_covered <- function(network) {
 
 # As much of a network as as_network_like() needs.
 like_network <- function(network) {
-  like <- keep_slices(network, times = utils::tail(seq_along(network$times), fewest_history_periods))
+  last <- utils::tail(seq_along(network$times), fewest_history_periods)
+  like <- keep_slices(network, times = last)
   like <- keep_edges(like, seq_along(like$edges$from) == which.max(cell_weights(like) != 1))
   like$edges$from <- like$edges$to <- 1L
   like$senders <- like$receivers <- "1"
@@ -128,7 +129,8 @@ take_period <- function(watch, period) {
     watch <- judge_silence(watch, silence)
   }
   period <- close_period(period, watch$like)
-  watch <- if (length(period$from) == 0) judge_silence(watch, period) else judge_period(watch, period)
+  judge <- if (length(period$from) == 0) judge_silence else judge_period
+  watch <- judge(watch, period)
   watch$last <- period[c("label", "start", "length")]
   watch$judged <- c(watch$judged, period$label)
   watch

@@ -1,5 +1,5 @@
 # How a monitor judges a period. Its `window` holds the latest periods that have edges, each with
-# its `place`; its `tallies` are theirs under its `lens`; and its `changes` are known ones, by place.
+# its `place`. Its `tallies` are theirs under its `lens`, and its known `changes` go by place.
 
 fewest_window_periods <- 96
 # The lens is learnt again this often, without so many of the latest periods.
@@ -45,9 +45,9 @@ refresh_lens <- function(watch) {
   ))
   watch$tallies <- tally_watched(whole, watch$lens)
   if (watch$finds_season && length(watch$trace$time) > 0) {
-    views <- tally_views(watch$tallies, watch$lens)[c("volume", "layers")]
-    found <- learn_movement(Filter(length, views), window_axis(watch), changes = known_changes(watch))
-    watch$seasons <- union(watch$seasons, found$seasons)
+    views <- Filter(length, tally_views(watch$tallies, watch$lens)[c("volume", "layers")])
+    found <- learn_movement(views, window_axis(watch), changes = known_changes(watch))
+    watch["seasons"] <- list(unique(c(watch$seasons, found$seasons)))
   }
   watch
 }
@@ -58,8 +58,11 @@ tally_watched <- function(network, lens) {
   edges <- stored_edges(network)
   size <- dim(network)
   is_new <- edges$from == size[1] | edges$to == size[2] | edges$layer == size[3]
-  sums <- rowsum(abs(edges$weight) * is_new, edges$time)
-  c(tally_periods(network, lens), list(newcomers = unname(sums)))
+  totals <- tally_layers(network)
+  # A newcomer has no direction, and would only be noise in its partner's position.
+  tallies <- tally_periods(keep_edges(network, !is_new), lens)
+  tallies$newcomers <- totals$observed - tallies$observed
+  replace(tallies, names(totals), totals)
 }
 
 window_axis <- function(watch, periods = seq_along(watch$window)) {
@@ -119,14 +122,15 @@ newcomer_view <- function(watch, periods) {
   list(newcomers = view)
 }
 
-# The `z` and `log_p`, latest first x views, of a shift at each of the last of the window's `periods`.
+# The `z`, the `log_p` and the `model`'s own log p-value of a shift at each of the last of the
+# window's `periods`: latest first x views.
 study_latest <- function(watch, views, periods, seasons, also = NULL) {
   if (length(views) == 0) {
     return(NULL)
   }
   axis <- window_axis(watch, periods)
   changes <- known_changes(watch, axis$places, also)
-  movement <- learn_movement(views, axis, if (length(seasons) > 0) seasons else FALSE, FALSE, changes)
+  movement <- learn_movement(views, axis, seasons %||% FALSE, changes = changes)
   search <- scan_plan(movement, "level")
   open <- open_places(search, changes)
   latest <- length(periods) + 1 - seq_len(lookback_periods)

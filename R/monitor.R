@@ -35,12 +35,13 @@ fewest_history_periods <- 12
 #' @param object,watch A monitor.
 #' @param events New events: a data frame with the columns `from`, `to`, `time` and perhaps `layer`
 #'   and `weight`, a network, or anything else that [as_multiplex()] takes. `NULL` is no event.
-#' @param complete `TRUE` if no more events will come for the latest period, and `FALSE` if some may.
-#'   By default they may for a data frame, and for a network that covers only part of that period.
+#' @param complete `TRUE` if no more events will come for the latest period, or `FALSE`. By default
+#'   more may come for a data frame, and for a network that covers only part of that period.
 #' @param ... Must be empty.
 #' @return `monitor()` and `update()` return a monitor: plain data of class `duase_monitor`, which
-#'   [saveRDS()] keeps. Its plot and [as.data.frame()] give each judged `time`, its `evidence` (minus
-#'   the base-10 logarithm of the p-value of one try), the `threshold`, and whether it is an `alarm`.
+#'   [saveRDS()] keeps. Its plot and [as.data.frame()] give each judged `time`, its `evidence`
+#'   (minus the base-10 logarithm of the smallest p-value), the `threshold`, and whether it is an
+#'   `alarm`.
 #'
 #'   `alarms()` returns a data frame with a row for each alarm: the `time` that raised it, the time
 #'   `since` which the network has differed, `what` and `score` as in [change_points()], and up to

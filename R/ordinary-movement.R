@@ -20,6 +20,8 @@ variance_power <- 0.75
 least_persistence <- 0.15
 # A trend bends by about this share of its rise, as steady growth to three times the start does.
 trend_bend <- 0.14
+# So many stretches of a series give about 100 pairs, and their overlap to within 15%.
+overlap_stretches <- 15
 # Fewer periods than this cannot show how a series moves.
 fewest_telling_periods <- 8
 
@@ -96,14 +98,22 @@ learn_noise <- function(view, movement, changes) {
     return(view)
   }
   white <- whiten_view(view, movement, changes)
-  # The products of two periods' residuals have the variance of the sum of w w' rho^2 over all
-  # pairs of series. A few dozen periods give enough of them.
-  some <- white[evenly_spaced(seq_len(nrow(white))[-1], 64), , drop = FALSE]
-  products <- tcrossprod(scale_columns(some, sqrt(view$weights)))
-  overlap <- stats::var(products[lower.tri(products)]) / mean(diag(products))^2
-  view$overlap <- max(1, overlap / sum(view$weights^2), na.rm = TRUE)
+  errors <- scale_columns(white[-1, , drop = FALSE], sqrt(view$weights))
+  # Series can drift together and yet have separate noise, which shows only over stretches of time.
+  stretches <- rowsum(errors, ceiling(overlap_stretches * seq_len(nrow(errors)) / nrow(errors)))
+  # A few dozen periods are enough.
+  some <- errors[evenly_spaced(seq_len(nrow(errors)), 64), , drop = FALSE]
+  overlaps <- c(mean_square_cosine(some), mean_square_cosine(stretches)) / sum(view$weights^2)
+  view$overlap <- max(1, overlaps, na.rm = TRUE)
   if (ncol(white) >= 10) view$variances <- refit_variances(view$variances, white, movement, changes)
   view
+}
+
+# The products of two periods' errors have the variance of the sum of w w' rho^2 over all pairs of
+# series.
+mean_square_cosine <- function(errors) {
+  products <- tcrossprod(errors)
+  stats::var(products[lower.tri(products)]) / mean(diag(products))^2
 }
 
 # Noise follows volume and season, though not quite as that of Poisson counts does.

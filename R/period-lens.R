@@ -94,11 +94,9 @@ side_lens <- function(network, name, least, most) {
   c(busy, list(name = name, labels = labels[busy$nodes]))
 }
 
-# Matrices with a row for each period: the weight of all `layers`, the `blocks`, the weights and
-# places of each side's nodes, and the sums of the weights `observed` and of their `squares`.
+# Matrices with a row for each period: the weights and places of each side's nodes, the `blocks`,
+# and those of tally_layers().
 tally_periods <- function(network, lens) {
-  sums <- run_core(cpp_slice_sums, network, task = "Counting")
-  by_layer <- lapply(1:2, function(power) t(matrix(sums[, power], length(network$layers))))
   blocks <- lens$blocks
   products <- run_core(
     cpp_block_weights, network, blocks$layers, blocks$senders, blocks$receivers,
@@ -109,8 +107,14 @@ tally_periods <- function(network, lens) {
     own <- run_core(cpp_node_tallies, network, as_sender, side, side$basis, task = "Counting")
     stats::setNames(own, paste0(side$name, "_", names(own)))
   })
-  c(unlist(sides, recursive = FALSE), list(
-    layers = by_layer[[1]], blocks = products[, blocks$kept, drop = FALSE],
-    observed = matrix(rowSums(by_layer[[1]])), squares = matrix(rowSums(by_layer[[2]]))
-  ))
+  blocks <- list(blocks = products[, blocks$kept, drop = FALSE])
+  c(unlist(sides, recursive = FALSE), blocks, tally_layers(network))
+}
+
+# The weight of all `layers`, and the sums of the weights `observed` and of their `squares`.
+tally_layers <- function(network) {
+  sums <- run_core(cpp_slice_sums, network, task = "Counting")
+  by_layer <- lapply(1:2, function(power) t(matrix(sums[, power], length(network$layers))))
+  totals <- lapply(by_layer, function(own) matrix(rowSums(own)))
+  list(layers = by_layer[[1]], observed = totals[[1]], squares = totals[[2]])
 }

@@ -43,15 +43,16 @@ does not depend on it.}
 \item{events}{New events: a data frame with the columns \code{from}, \code{to}, \code{time} and perhaps \code{layer}
 and \code{weight}, a network, or anything else that \code{\link[=as_multiplex]{as_multiplex()}} takes. \code{NULL} is no event.}
 
-\item{complete}{\code{TRUE} if no more events will come for the latest period, and \code{FALSE} if some may.
-By default they may for a data frame, and for a network that covers only part of that period.}
+\item{complete}{\code{TRUE} if no more events will come for the latest period, or \code{FALSE}. By default
+more may come for a data frame, and for a network that covers only part of that period.}
 
 \item{...}{Must be empty.}
 }
 \value{
 \code{monitor()} and \code{update()} return a monitor: plain data of class \code{duase_monitor}, which
-\code{\link[=saveRDS]{saveRDS()}} keeps. Its plot and \code{\link[=as.data.frame]{as.data.frame()}} give each judged \code{time}, its \code{evidence} (minus
-the base-10 logarithm of the p-value of one try), the \code{threshold}, and whether it is an \code{alarm}.
+\code{\link[=saveRDS]{saveRDS()}} keeps. Its plot and \code{\link[=as.data.frame]{as.data.frame()}} give each judged \code{time}, its \code{evidence}
+(minus the base-10 logarithm of the smallest p-value), the \code{threshold}, and whether it is an
+\code{alarm}.
 
 \code{alarms()} returns a data frame with a row for each alarm: the \code{time} that raised it, the time
 \code{since} which the network has differed, \code{what} and \code{score} as in \code{\link[=change_points]{change_points()}}, and up to

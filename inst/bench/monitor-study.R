@@ -7,7 +7,8 @@ source("inst/bench/scoreboard-designs.R")
 
 arguments <- c(commandArgs(trailingOnly = TRUE), NA, NA, NA)
 runs <- ifelse(is.na(arguments[1:2]), c(200, 100), as.integer(arguments[1:2]))
-chosen <- function(designs) designs[grep(if (is.na(arguments[3])) "" else arguments[3], names(designs))]
+pattern <- if (is.na(arguments[3])) "" else arguments[3]
+chosen <- function(designs) designs[grep(pattern, names(designs))]
 options(duase.threads = 1, cli.progress_show_after = Inf)
 
 # The numbers of the periods that raise an alarm, up to period `last`.
@@ -50,5 +51,6 @@ if (runs[2] > 0) cat("Runs with an alarm by the 1st, 3rd and 6th changed period,
 for (name in names(chosen(changed))[runs[2] > 0]) {
   raised <- lapply(seq_len(runs[2]), alarm_periods, changed[[name]], 48)
   first <- vapply(raised, function(periods) min(periods[periods >= 43], Inf) - 42, 0)
-  cat(sprintf("  %-14s", name), sprintf("%4.0f%%", 100 * colMeans(outer(first, c(1, 3, 6), "<="))), "\n")
+  shares <- colMeans(outer(first, c(1, 3, 6), "<="))
+  cat(sprintf("  %-14s", name), sprintf("%4.0f%%", 100 * shares), "\n")
 }

@@ -59,7 +59,7 @@ network_calls <- c(result_calls, alist(
   multiple_ase(x, 2), singular_values(x, 2),
   select_dimension(x, "cv", max_d = 3), test_layers(x, 2), test_times(x, 2, pairwise = TRUE),
   test_times(x, 2, "bootstrap", replicates = 20), embed_new(fit, x), align_embedding(fit, x),
-  align_embedding(x, fit), merge_nodes(x, c("1" = "2")), monitor(x)
+  align_embedding(x, fit), merge_nodes(x, c("1" = "2")), alarms(monitor(x, d = 2))
 ))
 
 fit_calls <- c(result_calls, alist(
@@ -77,7 +77,7 @@ fit_calls <- c(result_calls, alist(
 
 # A simulated network of counts, and its fit.
 whole_objects <- function(...) {
-  blocks <- array(c(2, 0.4, 0.4, 1.5), c(2, 2, 2, 6))
+  blocks <- array(c(2, 0.4, 0.4, 1.5), c(2, 2, 2, 12))
   network <- sample_dmpsbm(12, blocks, family = "poisson", ...)
   list(network = network, fit = duase(network, d = 2))
 }
