@@ -119,15 +119,16 @@ series' variances to the power 3/4, and with \eqn{\log L}{log L} damped above 8.
 
 A score gets the larger of two p-values. One is from the chi-squared law of the model, for the
 number of independent series that the view amounts to, raised to the power 0.87 if that is more
-than one. The other is a t-test of its cube root against the view's scores at all other times:
-their median, and their median deviation, or for events their standard deviation, so that spikes
-that recur are noise. The model's variance counts as 6 of those times, and this p-value is
-halved, as the views are alike. With 200 times or more, an event must also be unlikely under an
-exponential tail fitted to the top 5\% of scores. The smallest p-value over the views is adjusted
-for all periods, kinds and views by Bonferroni's rule, so a series with no change shows one with
-a chance of about \code{level}. Changes are added one at a time, and then each is placed and judged
-again given the others. No random numbers are used. The work is linear in the periods, for each
-change.
+than one. That number comes from the variance of the products of the one-step errors in two
+periods, or in two of 15 stretches if that gives fewer. The other is a t-test of its cube root
+against the view's scores at all other times: their median, and their median deviation, or for
+events their standard deviation, so that spikes that recur are noise. The model's variance counts
+as 6 of those times, and this p-value is halved, as the views are alike. With 200 times or more,
+an event must also be unlikely under an exponential tail fitted to the top 5\% of scores. The
+smallest p-value over the views is adjusted for all periods, kinds and views by Bonferroni's
+rule, so a series with no change shows one with a chance of about \code{level}. Changes are added one
+at a time, and then each is placed and judged again given the others. No random numbers are used.
+The work is linear in the periods, for each change.
 
 With fewer than about eight times, only a very large change can be told from ordinary movement.
 The dates in \code{confint()} are those whose likelihood is within Siegmund's bound of the best.
