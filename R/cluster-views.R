@@ -50,6 +50,41 @@ sum_of_slices <- function(network) {
   rebuild_network(network, events)
 }
 
+# A loop lighter than this share of the median edge would only take room.
+least_loop_share <- 0.01
+
+# An empty diagonal takes a usual cell's weight from every eigenvalue, and in a small or dense
+# network that is more than the contrast between its groups. So unless most nodes have loops, each
+# gets one in each slice, as heavy as its mean cell with the others who are present.
+fill_diagonal <- function(network) {
+  cells <- network$edges
+  is_loop <- cells$from == cells$to
+  if (network$bipartite || 2 * length(unique(cells$to[is_loop])) >= length(unique(cells$to))) {
+    return(network)
+  }
+  weight <- cell_weights(network) * !is_loop
+  slices <- cells_per_slice(network)
+  slice <- rep.int(seq_along(slices), slices)
+  totals <- Matrix::mat2triplet(
+    Matrix::sparseMatrix(c(cells$from, cells$to), c(slice, slice), x = c(weight, weight) / 2)
+  )
+  others <- sum_over_present(all_runs(network, "to"), length(network$times)) - 1
+  means <- totals$x / pmax(others[col(slices)[totals$j]], 1)
+  kept <- abs(means) > least_loop_share * stats::median(abs(weight))
+  if (!any(kept) && !any(is_loop)) {
+    return(network)
+  }
+  events <- network_events(network)
+  events$run_ends <- NULL
+  events$from$codes <- c(cells$from, totals$i[kept])
+  events$to$codes <- c(cells$to, totals$i[kept])
+  events$layer$codes <- row(slices)[c(slice, totals$j[kept])]
+  events$time$codes <- col(slices)[c(slice, totals$j[kept])]
+  events$weight <- c(weight, means[kept])
+  network$loops <- NULL
+  rebuild_network(network, events)
+}
+
 # A fit of a tamed network in `keep(d)` dimensions, where d of them stand out from the noise.
 # NULL if that is none.
 embed_view <- function(network, degree_correct, max_d, keep) {
@@ -71,7 +106,7 @@ summed_view <- function(network, degree_correct, fewest) {
   if (length(summed$edges$from) == 0) {
     return(NULL)
   }
-  summed <- tame_by_activity(summed)
+  summed <- fill_diagonal(tame_by_activity(summed))
   fewest <- min(fewest, unfolded_size(summed, "double"))
   limits <- unique(pmax(if (is_masked) 20 else c(20, 50, max_groups), fewest))
   for (max_d in limits) {

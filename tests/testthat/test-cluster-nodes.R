@@ -123,6 +123,30 @@ test_that("a network without groups has one, whatever its hubs", {
   expect_equal(scores_over_seeds(1:5, hubs)$groups, rep(1, 5))
 })
 
+test_that("an empty diagonal hides no groups in a small, dense network", {
+  groups <- rep(1:3, 8)
+  draw <- function(edit = identity, present = NULL) {
+    means <- ifelse(outer(groups, groups, "=="), 0.8, 0.6) * (1 - diag(24))
+    cells <- array(rbinom(576 * 60, 1, means), c(24, 24, 60))
+    list(network = as_multiplex(edit(cells), present = present), groups = groups)
+  }
+  expect_found(draw, 3)
+  stray_loops <- function(cells) replace(cells, cbind(1:5, 1:5, 1), 100)
+  expect_found(function() draw(stray_loops), 3)
+  late_joiner <- function(cells) {
+    cells[1, , 1:5] <- cells[, 1, 1:5] <- 0
+    cells
+  }
+  expect_found(function() draw(late_joiner, "active"), 3)
+})
+
+test_that("Zachary's karate club has two groups, one around each of its leaders", {
+  skip_if_not_installed("igraph")
+  found <- cluster_nodes(duase(igraph::make_graph("Zachary")))
+  expect_equal(found$groups, 2)
+  expect_true(found$labels[[1]] != found$labels[[34]])
+})
+
 test_that("groups depend on neither the unit nor the sign of the weights", {
   network <- withr::with_seed(1, sample_school(3))$network
   labels_at <- function(unit) {
