@@ -55,10 +55,11 @@ Finds groups of nodes that have the same partners, and how many groups there are
 \details{
 A fit of raw counts spends dimensions on heavy pairs, hubs and single periods, so the groups are
 found from the fit's network, and do not depend on its \code{d}. The slices are added up, weights
-that are large for the activity of their nodes are put on a log scale, and the result is
-embedded in as many dimensions as \code{\link[=select_dimension]{select_dimension()}} finds. Degree correction embeds its
-regularised Laplacian, unless some weights are negative, and keeps only the directions of the
-positions. These are clustered by k-means from Ward's clusters, with busy nodes counting more.
+that are large for the activity of their nodes are put on a log scale, an empty diagonal is
+filled with each node's mean, and the result is embedded in as many dimensions as
+\code{\link[=select_dimension]{select_dimension()}} finds. Degree correction embeds its regularised Laplacian, unless some
+weights are negative, and keeps only the directions of the positions. These are clustered by
+k-means from Ward's clusters, with busy nodes counting more.
 
 Each number of groups has a \emph{drop}: the scatter that the last group removed, over the most that
 any further one removes. The sharpest drop is chosen, or a larger number, up to the dimension,
