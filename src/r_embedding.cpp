@@ -77,31 +77,29 @@ Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, 
 
   duase::Problem problem = make_problem(view, settings, executor);
   const duase::SolverOptions exact{Rcpp::as<double>(settings["tol"]), max_iterations};
+  const bool is_survey = Rf_isNewList(keep) != 0;
+  duase::SolverOptions first = exact;
+  if (is_survey) first.slack = Rcpp::as<double>(Rcpp::List(keep)["slack"]);
+  std::optional<duase::Decomposition> decomposition;
+  int d = is_survey ? 0 : Rcpp::as<int>(keep);
   double unsettled = 0;
   if (network.containsElementNamed("presence") && view.shape.times > 1) {
     const duase::Presence senders = duase::copy_presence(
         Rcpp::as<Rcpp::List>(network["presence"])["from"], view.shape.senders, view.shape.times);
     const auto rule = [&](duase::Decomposition& rough) {
-      if (Rf_isNewList(keep) == 0) return count;
+      if (!is_survey) return count;
       const Rcpp::List survey(keep);
-      const int kept = ask_survey(survey, rough, view, true);
-      return std::max(kept, Rcpp::as<int>(Rcpp::as<Rcpp::Function>(survey["found"])()));
+      d = ask_survey(survey, rough, view, true);
+      return std::max(d, Rcpp::as<int>(Rcpp::as<Rcpp::Function>(survey["found"])()));
     };
-    unsettled = duase::fill_absent_cells(problem, senders, count, rule, exact.tol, executor);
+    unsettled =
+        duase::fill_absent_cells(problem, senders, count, rule, first, decomposition, executor);
   }
-  std::optional<duase::Decomposition> decomposition;
-  int d = 0;
-  if (Rf_isNewList(keep) != 0) {
-    const Rcpp::List survey(keep);
-    duase::SolverOptions rough = exact;
-    rough.slack = Rcpp::as<double>(survey["slack"]);
-    decomposition.emplace(problem, count, rough, executor);
-    d = ask_survey(survey, *decomposition, view, unfolding != "omnibus");
-    if (d > 0 && rough.slack > 0) decomposition.emplace(problem, d, exact, executor);
-  } else {
-    decomposition.emplace(problem, count, exact, executor);
-    d = Rcpp::as<int>(keep);
+  if (!decomposition) {
+    decomposition.emplace(problem, count, first, executor);
+    if (is_survey) d = ask_survey(Rcpp::List(keep), *decomposition, view, unfolding != "omnibus");
   }
+  if (d > 0 && first.slack > 0) decomposition->sharpen(d, exact);
   const Rcpp::List left = allocate_rows(problem.active[duase::kLeft], d);
   const Rcpp::List right = allocate_rows(problem.active[duase::kRight], d);
   if (d > 0) decomposition->write_positions(d, {REAL(left["values"]), REAL(right["values"])});

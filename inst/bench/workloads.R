@@ -37,3 +37,17 @@ large_network <- function(n = 1e5) {
 polecat_sized_network <- function() {
   uneven_network(104, layers = 16, times = 16, edges = 6e5, groups = 4)
 }
+
+# Three shapes unlike those above. Their nodes are in random order, as in real data.
+shuffled_network <- function(n, ...) {
+  events <- as.data.frame(uneven_network(n, ...))
+  new_place <- sample.int(n)
+  for (end in c("from", "to")) events[[end]] <- new_place[as.integer(events[[end]])]
+  duase::as_multiplex(events)
+}
+
+many_layers_network <- function() shuffled_network(1500, layers = 40, times = 6, 2e6, groups = 7)
+
+one_graph_network <- function() shuffled_network(70000, layers = 1, times = 1, 3e6, groups = 20)
+
+many_times_network <- function() shuffled_network(400, layers = 2, times = 500, 2e6, groups = 4)

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "embedding/active.h"
+#include "embedding/rows.h"
 #include "network/presence.h"
 
 namespace duase {
@@ -18,7 +19,6 @@ class Absences {
   // Whether every cell of an active row and column is observed.
   bool empty() const { return away_.stays.empty(); }
 
-  using Rows = std::vector<std::size_t>;
   // Adds to `sum` what some rows of one side contribute.
   using Add = std::function<void(const Rows& rows, double* sum)>;
   // Receives the total of the rows that some rows of the other side do not meet.
@@ -33,9 +33,16 @@ class Absences {
   void sum_onto_senders(std::size_t size, const Add& add, const Use& use, Executor& executor) const;
   void sum_onto_times(std::size_t size, const Add& add, const Use& use, Executor& executor) const;
 
-  Presence away_;
-  std::vector<Rows> rows_of_sender_;
-  std::vector<Rows> columns_of_time_;
+  // The rows of a sender, or the columns of a time.
+  Rows rows_of(Side side, std::size_t owner) const {
+    const std::uint32_t* const rows = rows_[side].data();
+    return {rows + starts_[side][owner], rows + starts_[side][owner + 1]};
+  }
+  std::size_t times() const { return starts_[kRight].size() - 1; }
+
+  Presence away_;  // of the senders that have a row, as are their `starts_`
+  std::array<std::vector<std::uint32_t>, 2> rows_;
+  std::array<std::vector<std::size_t>, 2> starts_;
 };
 
 }  // namespace duase

@@ -9,7 +9,7 @@
 namespace duase {
 namespace {
 
-// With more ids than this for each edge, filling a table costs more than searching without one.
+// With more ids than this for each edge, a table of them all costs more than short searches.
 constexpr std::size_t kMostTableIdsPerEdge = 8;
 
 ActiveSet empty_set(int nodes, int blocks) {
@@ -25,7 +25,7 @@ std::vector<std::uint32_t> active_ids(const NetworkView& network, Side side, int
   const Shape& shape = network.shape;
   const std::size_t nodes = side == kLeft ? shape.senders : shape.receivers;
   const int* const ends = side == kLeft ? network.from : network.to;
-  std::vector<std::uint8_t> marks(nodes);
+  std::vector<std::uint8_t> marks(nodes + sizeof(std::uint64_t));
   std::uint8_t* const marked = marks.data();
   for (int other = 0; other < (side == kLeft ? shape.times : shape.layers); ++other) {
     executor.poll();
@@ -39,16 +39,25 @@ std::vector<std::uint32_t> active_ids(const NetworkView& network, Side side, int
   // The last id to be written at a position is the active one, so that no branch is guessed.
   const Buffer<std::uint32_t> ids(nodes + 1);
   std::size_t count = 0;
-  for (std::size_t node = 0; node < nodes; ++node) {
-    ids[count] = static_cast<std::uint32_t>(node + nodes * block);
-    count += marked[node];
+  for (std::size_t first = 0; first < nodes; first += sizeof(std::uint64_t)) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, marked + first, sizeof word);
+    if (word == 0) continue;
+#pragma GCC unroll 8
+    for (std::size_t offset = 0; offset < sizeof word; ++offset) {
+      ids[count] = static_cast<std::uint32_t>(first + offset + nodes * block);
+      count += marked[first + offset];
+    }
   }
   return {ids.data(), ids.data() + count};
 }
 
-void fill_table(ActiveSet& set) {
-  set.table.resize(set.id_count() + 1);
-  for (const std::uint32_t id : set.ids) set.table[id + 1] = 1;
+void fill_table(ActiveSet& set, std::size_t edges) {
+  if (set.id_count() > kMostTableIdsPerEdge * edges) {
+    while (set.id_count() >> set.bucket_bits > set.size()) ++set.bucket_bits;
+  }
+  set.table.resize((set.id_count() >> set.bucket_bits) + 2);
+  for (const std::size_t id : set.ids) ++set.table[(id >> set.bucket_bits) + 1];
   std::partial_sum(set.table.begin(), set.table.end(), set.table.begin());
 }
 
@@ -96,7 +105,7 @@ ActiveSides find_active(const NetworkView& network, Executor& executor) {
     for (int block = 0; block < set.blocks; ++block) {
       set.ids.insert(set.ids.end(), blocks[block].begin(), blocks[block].end());
     }
-    if (set.id_count() <= kMostTableIdsPerEdge * network.edges()) fill_table(set);
+    fill_table(set, network.edges());
   });
   return sides;
 }
@@ -106,6 +115,7 @@ ActiveSet all_active(int nodes, int blocks) {
   set.ids.resize(set.id_count());
   std::iota(set.ids.begin(), set.ids.end(), 0);
   for (int block = 0; block < blocks; ++block) set.starts.push_back(set.starts.back() + nodes);
+  fill_table(set, set.size());
   return set;
 }
 

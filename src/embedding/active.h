@@ -20,17 +20,18 @@ struct Range {
 
 // For each node, how many active rows come before its row in one block.
 struct BlockPositions {
-  const std::uint32_t* table;  // null where the ids are searched instead
+  const std::uint32_t* table;
   const std::uint32_t* ids;
-  Range rows;
-  std::uint32_t first_id;
+  unsigned bucket_bits;
+  std::size_t first_id;
 
   std::size_t operator[](std::size_t node) const {
-    if (table != nullptr) return table[node];
-    // As std::lower_bound(), whose branches would be mispredicted half the time.
     const std::size_t id = first_id + node;
-    std::size_t low = rows.begin;
-    for (std::size_t count = rows.size(); count > 0; count /= 2) {
+    if (bucket_bits == 0) return table[id];
+    // As std::lower_bound(), whose branches would be mispredicted half the time.
+    const std::uint32_t* const bucket = table + (id >> bucket_bits);
+    std::size_t low = bucket[0];
+    for (std::size_t count = bucket[1] - low; count > 0; count /= 2) {
       low += (count - count / 2) * static_cast<std::size_t>(ids[low + count / 2] < id);
     }
     return low;
@@ -44,8 +45,9 @@ struct ActiveSet {
   int blocks = 0;
   std::vector<std::uint32_t> ids;   // ascending
   std::vector<std::size_t> starts;  // of each block among them, and the end of the last
-  // For each id, how many active ids are below it. Empty if it would dwarf the edges.
+  // For each bucket of 2^bucket_bits ids, how many active ids are below it.
   std::vector<std::uint32_t> table;
+  unsigned bucket_bits = 0;
 
   std::size_t size() const { return ids.size(); }
   // Of all rows, active or not.
@@ -55,11 +57,7 @@ struct ActiveSet {
   std::size_t block_begin(int block) const { return starts[block]; }
   std::size_t block_end(int block) const { return starts[block + 1]; }
   BlockPositions block_positions(int block) const {
-    const std::uint32_t first_id = static_cast<std::uint32_t>(nodes) * block;
-    return {table.empty() ? nullptr : &table[first_id],
-            ids.data(),
-            {block_begin(block), block_end(block)},
-            first_id};
+    return {table.data(), ids.data(), bucket_bits, static_cast<std::size_t>(nodes) * block};
   }
   // Writes the `offsets` and `row_nodes` of Positions.
   void describe(double* offsets, int* row_nodes) const;

@@ -31,6 +31,9 @@ constexpr double kBatchRatio = 0.8;
 
 constexpr int kSweepsPerBatch = 10;
 constexpr int kMostSweeps = 200;
+// Of the last step, which the final sweeps add to their start, as in Nesterov's method. This suits
+// plain sweeps that would gain 1% each.
+constexpr double kMostMomentum = 0.8;
 // Rounding hides any smaller move.
 constexpr double kLeastMove = 1e-7;
 
@@ -44,8 +47,12 @@ class Completion : public Operator {
       : observed_(std::move(observed)),
         absences_(std::move(absences)),
         unit_(std::ldexp(1.0, std::ilogb(observed_->magnitude()))),
-        receivers_(active[kRight].nodes) {
-    for (const std::uint32_t id : active[kRight].ids) receiver_of_.push_back(id % receivers_);
+        receivers_(active[kRight].nodes),
+        receiver_of_(active[kRight].ids),
+        columns_of_receiver_(receivers_),
+        panels_{Panel(observed_->lanes() * active[kLeft].size()),
+                Panel(observed_->lanes() * active[kRight].size())} {
+    for (std::uint32_t& receiver : receiver_of_) ++columns_of_receiver_[receiver %= receivers_];
   }
 
   std::size_t size(Side side) const override { return observed_->size(side); }
@@ -71,6 +78,12 @@ class Completion : public Operator {
         executor);
   }
 
+  void multiply_twice(const double* x, double* between, double* y,
+                      Executor& executor) const override {
+    rank() == 0 ? observed_->multiply_twice(x, between, y, executor)
+                : Operator::multiply_twice(x, between, y, executor);
+  }
+
   // Takes the leading dimensions of a decomposition of this matrix as its factors.
   void start_from(Decomposition& decomposition, int rank) {
     SideValues positions{std::vector<double>(size(kLeft) * rank),
@@ -84,19 +97,39 @@ class Completion : public Operator {
 
   // Alternating least squares, until a sweep moves the fit by no more than `tol` of its size.
   // Returns the last move.
-  double refine(int sweeps, double tol, Executor& executor) {
+  double refine(int sweeps, double tol, double most_momentum, Executor& executor) {
+    Factor left(size(kLeft), rank());
+    Factor right(size(kRight), rank());
+    // A sweep depends only on the receivers, and may start from ahead of where they are.
+    Factor ahead(most_momentum > 0 ? size(kRight) : 0, rank());
     double move = HUGE_VAL;
-    for (int sweep = 0; sweep < sweeps && move > tol; ++sweep) {
-      const Factor usual = usual_positions();
-      const Factor left = fit_senders(usual, executor);
-      Factor right = fit_receivers(left, usual, executor);
-      move = relative_distance(factors_[kLeft], factors_[kRight], left, right, executor);
+    for (int sweep = 0, run = 0; sweep < sweeps; ++sweep) {
+      const double momentum = std::min(most_momentum, run / (run + 3.0));
+      const Factor& now = factors_[kRight];
+      if (momentum > 0) {
+        now.for_each_entry(now.rows(), [&](std::size_t row, std::size_t axis) {
+          ahead[row][axis] = now[row][axis] + momentum * (now[row][axis] - right[row][axis]);
+        });
+      }
+      const Factor& start = momentum > 0 ? ahead : now;
+      const Factor usual = usual_positions(start);
+      fit_senders(start, usual, left, executor);
+      fit_receivers(left, usual, right, executor);
+      move = relative_distance(factors_[kLeft], now, left, right, executor);
       if (!std::isfinite(move)) {
         throw Error("The fit to the nodes that are present broke down. Try a smaller `d`.");
       }
-      factors_ = {left, std::move(right)};
       // The senders make up for the receivers' pull, and would grow by that much in every sweep.
-      orthonormalise(factors_[kLeft], factors_[kRight], executor);
+      orthonormalise(left, right, executor);
+      // Momentum is dropped once a sweep works against it, and only a plain sweep can be the last.
+      double agreement = 0;
+      right.for_each_entry(momentum > 0 ? right.rows() : 0, [&](std::size_t row, std::size_t axis) {
+        agreement += (right[row][axis] - start[row][axis]) * (right[row][axis] - now[row][axis]);
+      });
+      run = agreement < 0 || move <= tol ? 0 : run + 1;
+      std::swap(factors_[kLeft], left);
+      std::swap(factors_[kRight], right);
+      if (move <= tol && momentum == 0) break;
     }
     return move;
   }
@@ -122,39 +155,40 @@ class Completion : public Operator {
 
  private:
   // Each receiver's mean position, in which the mean of all receivers counts as one more time.
-  Factor usual_positions() const {
-    const Factor& right = factors_[kRight];
+  Factor usual_positions(const Factor& right) const {
     Factor usual(receivers_, rank());
-    std::vector<double> counts(receivers_, 1);
-    std::vector<double> overall(rank());
-    for (std::size_t column = 0; column < right.rows(); ++column) {
-      ++counts[receiver_of_[column]];
-      for (std::size_t axis = 0; axis < rank(); ++axis) {
-        usual[receiver_of_[column]][axis] += right[column][axis];
-        overall[axis] += right[column][axis];
-      }
-    }
+    usual.for_each_entry(right.rows(), [&](std::size_t column, std::size_t axis) {
+      usual[receiver_of_[column]][axis] += right[column][axis];
+    });
+    std::vector<double> overall(usual.width());
+    usual.for_each_entry(receivers_, [&](std::size_t node, std::size_t axis) {
+      overall[axis] += usual[node][axis];
+    });
     for (double& sum : overall) sum /= static_cast<double>(right.rows());
-    for (std::size_t node = 0; node < receivers_; ++node) {
-      for (std::size_t axis = 0; axis < rank(); ++axis) {
-        usual[node][axis] = (usual[node][axis] + overall[axis]) / counts[node];
-      }
-    }
+    usual.for_each_entry(receivers_, [&](std::size_t node, std::size_t axis) {
+      usual[node][axis] = (usual[node][axis] + overall[axis]) / (columns_of_receiver_[node] + 1);
+    });
     return usual;
   }
 
-  Factor fit_senders(const Factor& usual, Executor& executor) const {
-    const Factor& right = factors_[kRight];
+  // The usual positions of the receivers of some columns.
+  Factor gather(const Factor& usual, const Rows& columns) const {
+    Factor gathered(columns.size(), rank());
+    usual.for_each_entry(columns.size(), [&](std::size_t index, std::size_t axis) {
+      gathered[index][axis] = usual[receiver_of_[columns[index]]][axis];
+    });
+    return gathered;
+  }
+
+  void fit_senders(const Factor& right, const Factor& usual, Factor& left,
+                   Executor& executor) const {
     const std::vector<double> whole = cross_product(right, right, executor);
-    Factor left = observed_product(kLeft, right, executor);
-    const auto add_unobserved = [&](const Absences::Rows& columns, double* sum) {
-      Factor moves(columns.size(), rank());
-      for (std::size_t index = 0; index < columns.size(); ++index) {
-        const std::size_t column = columns[index];
-        for (std::size_t axis = 0; axis < rank(); ++axis) {
-          moves[index][axis] = right[column][axis] - usual[receiver_of_[column]][axis];
-        }
-      }
+    observed_product(kLeft, right, left, executor);
+    const auto add_unobserved = [&](const Rows& columns, double* sum) {
+      Factor moves = gather(usual, columns);
+      moves.for_each_entry(columns.size(), [&](std::size_t index, std::size_t axis) {
+        moves[index][axis] -= right[columns[index]][axis];
+      });
       Executor serial(&executor);
       const std::vector<double> penalty = cross_product(moves, moves, serial);
       for (std::size_t i = 0; i < penalty.size(); ++i) sum[i] -= kUnobservedWeight * penalty[i];
@@ -163,64 +197,76 @@ class Completion : public Operator {
     absences_.sum_onto(
         kLeft, whole.size(), add_unobserved,
         [&](const auto& rows, const double* missed) { left.solve(rows, whole, missed); }, executor);
-    return left;
   }
 
-  Factor fit_receivers(const Factor& left, const Factor& usual, Executor& executor) const {
+  void fit_receivers(const Factor& left, const Factor& usual, Factor& right,
+                     Executor& executor) const {
     const std::vector<double> whole = cross_product(left, left, executor);
-    Factor right = observed_product(kRight, left, executor);
+    observed_product(kRight, left, right, executor);
     // The number of rows follows their Gram matrix.
-    const auto add_unobserved = [&](const Absences::Rows& rows, double* sum) {
+    const auto add_unobserved = [&](const Rows& rows, double* sum) {
       left.add_gram(rows, sum);
       sum[whole.size()] += static_cast<double>(rows.size());
     };
-    const auto solve = [&](const Absences::Rows& columns, const double* missed) {
+    const auto solve = [&](const Rows& columns, const double* missed) {
       const double weight = kPull * (1 - missed[whole.size()] / static_cast<double>(left.rows()));
       std::vector<double> unseen(missed, missed + whole.size());
       for (int step = 0; step < kPullSquarings; ++step)
         unseen = square_share(unseen, whole, rank());
-      for (const std::size_t column : columns) {
-        right.add_image(unseen.data(), usual[receiver_of_[column]], weight, right[column]);
+      const Factor targets = gather(usual, columns);
+      for (std::size_t index = 0; index < columns.size(); ++index) {
+        right.add_image(unseen.data(), targets[index], weight, right[columns[index]]);
       }
       for (std::size_t i = 0; i < unseen.size(); ++i) unseen[i] = missed[i] - weight * unseen[i];
       right.solve(columns, whole, unseen.data());
     };
     absences_.sum_onto(kRight, whole.size() + 1, add_unobserved, solve, executor);
-    return right;
   }
 
-  Factor observed_product(Side onto, const Factor& factor, Executor& executor) const {
-    Factor product(size(onto), rank());
+  void observed_product(Side onto, const Factor& factor, Factor& product,
+                        Executor& executor) const {
     const std::size_t step = lanes();
-    const Panel x(step * factor.rows());
-    const Panel y(step * product.rows());
+    double* const x = panels_[opposite(onto)].data();
+    double* const y = panels_[onto].data();
+    const double scale = 1 / unit_;
     for (std::size_t first = 0; first < rank(); first += step) {
-      const std::size_t count = std::min(step, rank() - first);
-      for (std::size_t row = 0; row < factor.rows(); ++row) {
-        for (std::size_t lane = 0; lane < step; ++lane) {
-          x[step * row + lane] = lane < count ? factor[row][first + lane] * (1 / unit_) : 0;
+      // Spare lanes repeat the last axis.
+      const auto axis = [&](std::size_t lane) { return std::min(first + lane, rank() - 1); };
+      executor.for_ranges(factor.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t lane = 0; lane < step; lane += 2) {
+          const std::size_t even = axis(lane);
+          const std::size_t odd = axis(lane + 1);
+          for (std::size_t row = begin; row < end; ++row) {
+            store(scale * Vector<2>{factor[row][even], factor[row][odd]}, x + step * row + lane);
+          }
         }
-      }
-      observed_->multiply(onto, x.data(), y.data(), executor);
-      for (std::size_t row = 0; row < product.rows(); ++row) {
-        std::copy_n(&y[step * row], count, product[row] + first);
-      }
+      });
+      observed_->multiply(onto, x, y, executor);
+      executor.for_ranges(product.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t lane = 0; lane < std::min(step, rank() - first); ++lane) {
+          for (std::size_t row = begin; row < end; ++row) {
+            product[row][first + lane] = y[step * row + lane];
+          }
+        }
+      });
     }
-    return product;
   }
 
   std::unique_ptr<Operator> observed_;
   Absences absences_;
   double unit_;  // the factors multiply to the cells divided by this
-  std::size_t receivers_;
-  std::vector<std::size_t> receiver_of_;
+  std::uint32_t receivers_;
+  std::vector<std::uint32_t> receiver_of_;
+  std::vector<int> columns_of_receiver_;
+  std::array<Panel, 2> panels_;  // for observed_product()
   std::array<Factor, 2> factors_;
 };
 
 }  // namespace
 
 double fill_absent_cells(Problem& problem, const Presence& senders, int most,
-                         const DimensionRule& rule, double tol, Executor& executor) {
+                         const DimensionRule& rule, const SolverOptions& options,
+                         std::optional<Decomposition>& survey, Executor& executor) {
   Absences absences(senders, problem.active);
   if (absences.empty()) return 0;
   auto owned =
@@ -229,26 +275,38 @@ double fill_absent_cells(Problem& problem, const Presence& senders, int most,
   problem.matrix = std::move(owned);
 
   double move = 0;
-  const auto refine = [&](int sweeps, double enough) {
-    move = matrix.refine(sweeps, enough, executor);
+  const auto refine = [&](int sweeps, double enough, double momentum) {
+    move = matrix.refine(sweeps, enough, momentum, executor);
     for (const Side side : {kLeft, kRight}) {
       problem.filled_squares[side] = matrix.filled_squares(side, executor);
     }
   };
+  // The error of the sum of squares is the square of the fit's.
+  const double enough = std::max(kLeastMove, std::sqrt(options.tol));
+  const auto settle = [&] {
+    if (move > enough) refine(kMostSweeps, enough, kMostMomentum);
+    return move > enough ? move : 0;
+  };
+  // A fit that has all the dimensions wanted is probably the last. If it is settled at once, one
+  // survey both confirms that and serves the caller. This is tried once.
+  bool may_settle_early = options.slack > 0;
+  std::optional<double> last_move;
   for (int rank = 0; rank < most;) {
-    Decomposition survey(problem, most, kRough, executor);
-    const std::vector<double> values = survey.values();
-    const int wanted = std::min(rule(survey), most);
+    survey.emplace(problem, most, last_move ? options : kRough, executor);
+    const std::vector<double> values = survey->values();
+    const int wanted = std::min(rule(*survey), most);
     if (wanted <= rank || values[rank] == 0) break;
     const double lowest = kBatchRatio * values[rank];
     while (rank < wanted && values[rank] >= lowest) ++rank;
-    matrix.start_from(survey, rank);
-    refine(kSweepsPerBatch, kLeastMove);
+    matrix.start_from(*survey, rank);
+    survey.reset();
+    last_move.reset();
+    refine(kSweepsPerBatch, kLeastMove, 0);
+    if (rank == wanted && std::exchange(may_settle_early, false)) last_move = settle();
   }
-  // The error of the sum of squares is the square of the fit's.
-  const double enough = std::max(kLeastMove, std::sqrt(tol));
-  if (move > enough) refine(kMostSweeps, enough);
-  return move > enough ? move : 0;
+  if (last_move) return *last_move;
+  survey.reset();
+  return settle();
 }
 
 }  // namespace duase

@@ -65,15 +65,17 @@ void write_scaled(const std::vector<Strided>& vectors, const std::vector<double>
 
 Decomposition::Decomposition(const Problem& problem, int count, const SolverOptions& options,
                              Executor& executor)
-    : problem_(problem),
-      executor_(executor),
-      count_(count),
-      tol_(options.tol),
-      gram_(*problem.matrix, executor) {
+    : problem_(problem), executor_(executor), gram_(*problem.matrix, executor) {
+  sharpen(count, options);
+}
+
+void Decomposition::sharpen(int count, const SolverOptions& options) {
+  count_ = count;
+  tol_ = options.tol;
   SolverOptions adjusted = options;
-  if (problem.is_symmetric) adjusted.tol /= kSymmetricMargin;
-  spectrum_ = leading_spectrum(gram_, count, adjusted, executor);
-  if (problem.is_symmetric) signs_ = make_eigenvectors(gram_, spectrum_, executor);
+  if (problem_.is_symmetric) adjusted.tol /= kSymmetricMargin;
+  spectrum_ = leading_spectrum(gram_, count, adjusted, executor_, std::move(spectrum_));
+  if (problem_.is_symmetric) signs_ = make_eigenvectors(gram_, spectrum_, executor_);
 }
 
 std::vector<double> Decomposition::values() const {

@@ -20,6 +20,9 @@ class Decomposition {
   Decomposition(const Problem& problem, int count, const SolverOptions& options,
                 Executor& executor);
 
+  // Goes on from a rough decomposition to the first `count` of its values, as `options` ask.
+  void sharpen(int count, const SolverOptions& options);
+
   // The top `count` singular values, zeros included.
   std::vector<double> values() const;
   // For a symmetric matrix, the signs of the nonzero eigenvalues among them.
@@ -35,8 +38,8 @@ class Decomposition {
  private:
   const Problem& problem_;
   Executor& executor_;
-  int count_;
-  double tol_;
+  int count_ = 0;
+  double tol_ = 0;
   Gram gram_;
   Spectrum spectrum_;
   std::vector<int> signs_;

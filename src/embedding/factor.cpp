@@ -16,10 +16,28 @@ constexpr double kRidge = 1e-11;
 constexpr std::size_t kMostParts = 16;
 constexpr std::size_t kRowsPerTask = 4096;
 
+// Fewer rows do not repay the making of a batch.
+constexpr std::size_t kFewestBatchRows = 8;
+
 // Adds the products of the `count` rows that `row_at` numbers.
 template <typename RowAt>
 void add_row_products(const Factor& a, const Factor& b, std::size_t count, const RowAt& row_at,
                       double* sum) {
+  if (a.width() < kTileRows || count < kFewestBatchRows) {
+    for (std::size_t axis = 0; axis < a.rank(); ++axis, sum += a.width()) {
+      for_each_tile(a.width(), [&](std::size_t first, auto tile) DUASE_INLINE {
+        double totals[tile] = {};
+        for (std::size_t index = 0; index < count; ++index) {
+          const std::size_t row = row_at(index);
+#pragma GCC unroll 4
+          for (std::size_t i = 0; i < tile; ++i) totals[i] += a[row][axis] * b[row][first + i];
+        }
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < tile; ++i) sum[first + i] += totals[i];
+      });
+    }
+    return;
+  }
   RowBatch batch;
   for (std::size_t first = 0; first < count; first += RowBatch::kCapacity) {
     batch.count = std::min(RowBatch::kCapacity, count - first);
@@ -31,28 +49,21 @@ void add_row_products(const Factor& a, const Factor& b, std::size_t count, const
   }
 }
 
-// y += factor x, for a whole number of tiles.
-inline void add_multiple(double factor, const double* x, std::size_t width, double* y) {
-  for (std::size_t index = 0; index < width; index += 2) {
-    Vector<2> terms;
-    Vector<2> sums;
-    load(terms, x + index);
-    load(sums, y + index);
-    store(sums + factor * terms, y + index);
-  }
-}
+std::size_t width_for(std::size_t rank) { return rank <= 2 ? rank : padded_width(rank); }
+
+// Of a diagonal entry of the whole Gram matrix.
+double ridge(double entry) { return entry > 0 ? kRidge * entry : 1; }
 
 // The lower Cholesky factor of whole - part, rank x rank, or nothing if there is none.
 std::vector<double> cholesky_of_rest(const std::vector<double>& whole, const double* part,
                                      std::size_t rank) {
-  const std::size_t width = padded_width(rank);
+  const std::size_t width = width_for(rank);
   std::vector<double> lower(rank * rank);
   for (std::size_t j = 0; j < rank; ++j) {
     for (std::size_t i = j; i < rank; ++i) {
       lower[i + rank * j] = whole[i + width * j] - part[i + width * j];
     }
-    const double own = whole[j * (width + 1)];
-    lower[j * (rank + 1)] += own > 0 ? kRidge * own : 1;
+    lower[j * (rank + 1)] += ridge(whole[j * (width + 1)]);
   }
   if (!factor_cholesky(lower.data(), static_cast<int>(rank))) lower.clear();
   return lower;
@@ -67,6 +78,11 @@ inline void solve_lower(const std::vector<double>& lower, std::size_t rank, doub
 }
 
 }  // namespace
+
+Factor::Factor(std::size_t rows, std::size_t rank)
+    : rows_(rows), rank_(rank), width_(width_for(rank)), values_(rows * width_) {
+  std::fill_n(values_.data(), rows * width_, 0.0);
+}
 
 void Factor::read_columns(const double* columns, double scale) {
   for (std::size_t row = 0; row < rows_; ++row) {
@@ -83,32 +99,48 @@ void Factor::add_gram(const Rows& rows, double* sum) const {
 
 void Factor::add_panel_products(const Rows& rows, const double* panel, std::size_t lanes,
                                 double* sum) const {
-  for (const std::size_t row : rows) {
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      add_multiple(panel[lanes * row + lane], (*this)[row], width_, sum + width_ * lane);
-    }
+  for (std::size_t lane = 0; lane < lanes; lane += 2) {
+    for_each_tile(width_, [&](std::size_t first, auto tile) DUASE_INLINE {
+      Vector<2> totals[tile] = {};
+      for (const std::size_t row : rows) {
+        Vector<2> terms;
+        load(terms, panel + lanes * row + lane);
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < tile; ++i) totals[i] += (*this)[row][first + i] * terms;
+      }
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < tile; ++i) add_to(sum + lanes * (first + i) + lane, totals[i]);
+    });
   }
 }
 
 void Factor::add_to_panel(const Rows& rows, const double* matrix, double scale, std::size_t lanes,
                           double* panel) const {
-  for (const std::size_t row : rows) {
-    const double* const own = (*this)[row];
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      panel[lanes * row + lane] +=
-          scale * std::inner_product(own, own + rank_, matrix + width_ * lane, 0.0);
-    }
-  }
-}
-
-void Factor::add_image(const double* matrix, const double* vector, double scale,
-                       double* image) const {
-  for (std::size_t axis = 0; axis < rank_; ++axis) {
-    add_multiple(scale * vector[axis], matrix + width_ * axis, width_, image);
+  const double* const values = values_.data();
+  const std::size_t width = width_;
+  for (std::size_t lane = 0; lane < lanes; lane += 2) {
+    for_each_tile(width, [&](std::size_t first, auto tile) DUASE_INLINE {
+      Vector<2> weights[tile];
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < tile; ++i) load(weights[i], matrix + lanes * (first + i) + lane);
+      for (const std::size_t row : rows) {
+        const double* const own = values + width * row + first;
+        Vector<2> total = own[0] * weights[0];
+#pragma GCC unroll 4
+        for (std::size_t i = 1; i < tile; ++i) total += own[i] * weights[i];
+        add_to(panel + lanes * row + lane, scale * total);
+      }
+    });
   }
 }
 
 void Factor::solve(const Rows& rows, const std::vector<double>& whole, const double* part) {
+  if (rank_ == 1) {
+    const double rest = whole[0] - part[0] + ridge(whole[0]);
+    const double inverse = rest > 0 ? 1 / rest : 0;
+    for (const std::size_t row : rows) values_[row] *= inverse;
+    return;
+  }
   const std::vector<double> lower = cholesky_of_rest(whole, part, rank_);
   for (const std::size_t row : rows) {
     double* const x = (*this)[row];
@@ -148,23 +180,27 @@ void orthonormalise(Factor& x, Factor& y, Executor& executor) {
   executor.for_ranges(x.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) solve_lower(lower, rank, x[row]);
   });
-  executor.for_ranges(y.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t row = begin; row < end; ++row) {
-      for (std::size_t j = 0; j < rank; ++j) {
-        y[row][j] = std::inner_product(y[row] + j, y[row] + rank, &lower[j * (rank + 1)], 0.0);
-      }
-    }
-  });
+  executor.for_ranges(y.rows(), divide_up(kRowsPerTask, rank),
+                      [&](std::size_t begin, std::size_t end) {
+                        for (std::size_t j = 0; j < rank; ++j) {
+                          for (std::size_t row = begin; row < end; ++row)
+                            y[row][j] *= lower[j * (rank + 1)];
+                          for (std::size_t i = j + 1; i < rank; ++i) {
+                            for (std::size_t row = begin; row < end; ++row)
+                              y[row][j] += lower[i + rank * j] * y[row][i];
+                          }
+                        }
+                      });
 }
 
 std::vector<double> square_share(const std::vector<double>& part, const std::vector<double>& whole,
                                  std::size_t rank) {
   Factor ratio(rank, rank);
   std::copy_n(part.begin(), rank * ratio.width(), ratio[0]);
-  Factor::Rows rows(rank);
+  std::vector<std::uint32_t> rows(rank);
   std::iota(rows.begin(), rows.end(), 0);
   std::vector<double> square(part.size());
-  ratio.solve(rows, whole, square.data());
+  ratio.solve({rows.data(), rows.data() + rank}, whole, square.data());
   for (const std::size_t row : rows) {
     ratio.add_image(part.data(), ratio[row], 1, &square[ratio.width() * row]);
   }

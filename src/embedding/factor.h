@@ -3,20 +3,29 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/buffer.h"
 #include "core/executor.h"
+#include "embedding/rows.h"
 #include "linalg/row_batch.h"
 
 namespace duase {
 
-// One side of a low-rank fit, held by rows, which are padded with zeros to `width()`. The small
-// matrices that go with it have that many rows.
+// Calls kernel(first, tile) on the tiles of a row, with the length of a tile as a constant.
+template <typename Kernel>
+DUASE_INLINE inline void for_each_tile(std::size_t width, const Kernel& kernel) {
+  if (width == 1) return kernel(0, std::integral_constant<std::size_t, 1>());
+  if (width == 2) return kernel(0, std::integral_constant<std::size_t, 2>());
+  for (std::size_t first = 0; first < width; first += kTileRows) {
+    kernel(first, std::integral_constant<std::size_t, kTileRows>());
+  }
+}
+
+// One side of a low-rank fit, held by rows, which are padded with zeros to `width()`: one or
+// two, or else whole tiles. The Gram matrices that go with it have that many rows.
 class Factor {
  public:
-  using Rows = std::vector<std::size_t>;
-
   Factor() = default;
-  Factor(std::size_t rows, std::size_t rank)
-      : rows_(rows), rank_(rank), width_(padded_width(rank)), values_(rows * width_) {}
+  Factor(std::size_t rows, std::size_t rank);
 
   std::size_t rows() const { return rows_; }
   std::size_t rank() const { return rank_; }
@@ -29,7 +38,7 @@ class Factor {
 
   // With F for some rows of this factor, and P for the same rows of a panel: sum += F'F,
   void add_gram(const Rows& rows, double* sum) const;
-  // sum += F'P,
+  // sum += F'P, which is width x lanes and held by rows,
   void add_panel_products(const Rows& rows, const double* panel, std::size_t lanes,
                           double* sum) const;
   // P += scale F matrix,
@@ -38,14 +47,41 @@ class Factor {
   // and F = F (whole - part)^-1, for Gram matrices.
   void solve(const Rows& rows, const std::vector<double>& whole, const double* part);
 
+  // Calls step(index, axis) for every index below `count`, and every axis with the padding. The
+  // loop over the axes is unrolled, which is what lets reads of scattered rows overlap.
+  template <typename Step>
+  void for_each_entry(std::size_t count, const Step& step) const {
+    constexpr std::size_t kRowsInCache = 256;
+    for (std::size_t begin = 0; begin < count; begin += kRowsInCache) {
+      const std::size_t end = std::min(count, begin + kRowsInCache);
+      for_each_tile(width_, [&](std::size_t first, auto tile) DUASE_INLINE {
+        for (std::size_t index = begin; index < end; ++index) {
+#pragma GCC unroll 4
+          for (std::size_t i = 0; i < tile; ++i) step(index, first + i);
+        }
+      });
+    }
+  }
+
   // image += scale matrix vector
-  void add_image(const double* matrix, const double* vector, double scale, double* image) const;
+  void add_image(const double* matrix, const double* vector, double scale, double* image) const {
+    for (std::size_t axis = 0; axis < rank_; ++axis, matrix += width_) {
+      const double factor = scale * vector[axis];
+      std::size_t index = 0;
+      for (; index + 2 <= width_; index += 2) {
+        Vector<2> terms;
+        load(terms, matrix + index);
+        add_to(image + index, factor * terms);
+      }
+      if (index < width_) image[index] += factor * matrix[index];
+    }
+  }
 
  private:
   std::size_t rows_ = 0;
   std::size_t rank_ = 0;
   std::size_t width_ = 0;
-  std::vector<double> values_;
+  Buffer<double> values_;
 };
 
 // b'a, which is width x width.

@@ -7,26 +7,46 @@
 namespace duase {
 namespace {
 
-double differing_cells(const NetworkView& network, std::size_t first, std::size_t second) {
-  const auto key = [&](std::size_t edge) {
-    return static_cast<std::uint64_t>(network.from[edge]) << 32U |
-           static_cast<std::uint64_t>(network.to[edge]);
-  };
-  std::size_t a = network.begin(first);
-  std::size_t b = network.begin(second);
-  const std::size_t a_end = network.end(first);
-  const std::size_t b_end = network.end(second);
-  std::size_t differing = 0;
-  while (a < a_end && b < b_end) {
-    const std::uint64_t a_key = key(a);
-    const std::uint64_t b_key = key(b);
-    differing += static_cast<std::size_t>(a_key != b_key) |
-                 static_cast<std::size_t>(network.weight(a) != network.weight(b));
-    a += static_cast<std::size_t>(a_key <= b_key);
-    b += static_cast<std::size_t>(b_key <= a_key);
+// Walks two slices side by side, and counts the cells in which they differ.
+class SliceMerge {
+ public:
+  SliceMerge(const NetworkView& network, std::size_t first, std::size_t second)
+      : network_(network),
+        a_(network.begin(first)),
+        b_(network.begin(second)),
+        a_end_(network.end(first)),
+        b_end_(network.end(second)) {}
+
+  // How many more steps are sure to be needed.
+  std::size_t sure_steps() const { return std::min(a_end_ - a_, b_end_ - b_); }
+
+  void step() {
+    const std::uint64_t a_key = key(a_);
+    const std::uint64_t b_key = key(b_);
+    differing_ += static_cast<std::size_t>(a_key != b_key) |
+                  static_cast<std::size_t>(network_.weight(a_) != network_.weight(b_));
+    a_ += static_cast<std::size_t>(a_key <= b_key);
+    b_ += static_cast<std::size_t>(b_key <= a_key);
   }
-  return static_cast<double>(differing + (a_end - a) + (b_end - b));
-}
+
+  double finish() {
+    while (a_ < a_end_ && b_ < b_end_) step();
+    return static_cast<double>(differing_ + (a_end_ - a_) + (b_end_ - b_));
+  }
+
+ private:
+  std::uint64_t key(std::size_t edge) const {
+    return static_cast<std::uint64_t>(network_.from[edge]) << 32U |
+           static_cast<std::uint32_t>(network_.to[edge]);
+  }
+
+  const NetworkView& network_;
+  std::size_t a_;
+  std::size_t b_;
+  std::size_t a_end_;
+  std::size_t b_end_;
+  std::size_t differing_ = 0;
+};
 
 }  // namespace
 
@@ -44,11 +64,21 @@ double persistence(const NetworkView& network, Executor& executor) {
   // From each time to the next, and to the one after.
   std::vector<std::array<double, 2>> changes(times.size() - 1);
   executor.for_each(changes.size(), [&](std::size_t at) {
-    for (std::size_t lag = 1; lag <= 2 && at + lag < times.size(); ++lag) {
-      for (int layer = 0; layer < shape.layers; ++layer) {
-        changes[at][lag - 1] += differing_cells(network, shape.slice(layer, times[at]),
-                                                shape.slice(layer, times[at + lag]));
+    // The last time has none after it, and its second count is not read.
+    const int later = times[std::min(at + 2, times.size() - 1)];
+    for (int layer = 0; layer < shape.layers; ++layer) {
+      const std::size_t slice = shape.slice(layer, times[at]);
+      SliceMerge first(network, slice, shape.slice(layer, times[at + 1]));
+      SliceMerge second(network, slice, shape.slice(layer, later));
+      // Each step waits for the one before, so two walks at once take little longer than one.
+      while (std::size_t steps = std::min(first.sure_steps(), second.sure_steps())) {
+        for (; steps > 0; --steps) {
+          first.step();
+          second.step();
+        }
       }
+      changes[at][0] += first.finish();
+      changes[at][1] += second.finish();
     }
   });
   double near = 0;

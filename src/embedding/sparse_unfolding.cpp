@@ -18,11 +18,15 @@ constexpr unsigned kFewestColumnBits = 8;
 constexpr std::size_t kMostRowsTogether = 1 << 18;
 constexpr std::size_t kStripesToShare = 8;
 constexpr std::size_t kEdgesWorthAStripe = 1 << 14;
+// With more, too few of the cells can be alone in their row of the long side to repay a search.
+constexpr std::size_t kMostCellsPerLongRow = 2;
 
 // Counted from the tile's corner.
 struct Cell {
   std::uint16_t row;
   std::uint16_t column;
+
+  std::size_t on(Side side) const { return side == kLeft ? row : column; }
 };
 
 // Cells read their source here and there, and each miss would stall on its own. Reading all of it
@@ -58,77 +62,187 @@ DUASE_INLINE inline void multiply_cells(const Cell* cells, const double* weights
   for (; begin < end; ++begin) multiply_cell(begin);
 }
 
+struct SparseTile {
+  std::array<std::size_t, 2> corner;
+  Range cells;
+};
+
+struct Tiles {
+  // Each stripe's first row or column, and the end of the last.
+  std::array<std::vector<std::size_t>, 2> corners;
+  std::vector<std::size_t> starts;  // of each tile's cells, row by row
+  Buffer<Cell> cells;
+  Buffer<double> weights;
+
+  std::size_t stripes(Side side) const { return corners[side].size() - 1; }
+  // Where a stripe of `side` crosses one of the other side.
+  Range cells_of(Side side, std::size_t stripe, std::size_t across) const {
+    if (side == kRight) std::swap(stripe, across);
+    const std::size_t tile = stripe * stripes(kRight) + across;
+    return {starts[tile], starts[tile + 1]};
+  }
+
+  // One task has all the tiles in a stripe of `side`.
+  void for_each_tile(Side side, Executor& executor,
+                     const std::function<void(const SparseTile&)>& visit) const {
+    executor.for_each(stripes(side), [&](std::size_t stripe) {
+      for (std::size_t across = 0; across < stripes(opposite(side)); ++across) {
+        SparseTile tile{{}, cells_of(side, stripe, across)};
+        tile.corner[side] = corners[side][stripe];
+        tile.corner[opposite(side)] = corners[opposite(side)][across];
+        visit(tile);
+      }
+    });
+  }
+};
+
 class SparseUnfolding : public Unfolding {
  public:
   SparseUnfolding(const NetworkView& network, const ActiveSides& active, Executor& executor)
-      : Unfolding(network, active),
-        cells_(network.edges()),
-        weights_(network.weights != nullptr ? network.edges() : 0) {
+      : Unfolding(network, active), all_(make_tiles(network.edges())) {
     choose_tile_size();
-    starts_.resize(stripes(kLeft) * stripes(kRight) + 1);
-    const std::size_t across = stripes(kRight);
-    executor.for_each(stripes(kLeft), [&](std::size_t stripe) {
+    for (const Side side : {kLeft, kRight}) {
+      for (std::size_t corner = 0; corner < size(side); corner += tile_size_[side]) {
+        all_.corners[side].push_back(corner);
+      }
+      all_.corners[side].push_back(size(side));
+    }
+    const std::size_t across = all_.stripes(kRight);
+    std::vector<std::size_t>& starts = all_.starts;
+    starts.resize(all_.stripes(kLeft) * across + 1);
+    executor.for_each(all_.stripes(kLeft), [&](std::size_t stripe) {
       std::vector<std::size_t> counts(across);
       visit_stripe(network, active, stripe,
                    [&](std::size_t tile, Cell /*cell*/, std::size_t /*edge*/) { ++counts[tile]; });
-      std::copy(counts.begin(), counts.end(), &starts_[stripe * across + 1]);
+      std::copy(counts.begin(), counts.end(), &starts[stripe * across + 1]);
     });
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    executor.for_each(stripes(kLeft), [&](std::size_t stripe) {
-      std::vector<std::size_t> next(&starts_[stripe * across], &starts_[(stripe + 1) * across]);
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    executor.for_each(all_.stripes(kLeft), [&](std::size_t stripe) {
+      std::vector<std::size_t> next(&starts[stripe * across], &starts[(stripe + 1) * across]);
       visit_stripe(network, active, stripe, [&](std::size_t tile, Cell cell, std::size_t edge) {
         const std::size_t index = next[tile]++;
-        cells_[index] = cell;
-        if (network.weights != nullptr) weights_[index] = network.weights[edge];
+        all_.cells[index] = cell;
+        if (network.weights != nullptr) all_.weights[index] = network.weights[edge];
       });
     });
+    if (cost() < kMostCellsPerLongRow * size(opposite(short_side())))
+      set_lone_cells_aside(executor);
   }
 
   int lanes() const override { return kLanes; }
 
   void multiply(Side onto, const double* x, double* y, Executor& executor) const override {
+    multiply_tiles(all_, onto, x, y, executor);
+  }
+
+  void multiply_twice(const double* x, double* between, double* y,
+                      Executor& executor) const override {
+    const Tiles& tiles = lone_squares_.empty() ? all_ : shared_;
+    multiply_tiles(tiles, opposite(short_side()), x, between, executor);
+    multiply_tiles(tiles, short_side(), between, y, executor);
+    const double scale = magnitude();
+    executor.for_ranges(lone_squares_.size(), kTileRows, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t row = begin; row < end; ++row) {
+        Vector<kLanes> term;
+        load(term, x + kLanes * row);
+        add_to(y + kLanes * row, (term * scale) * lone_squares_[row]);
+      }
+    });
+  }
+
+ private:
+  Tiles make_tiles(std::size_t cells) const {
+    return {{}, {}, Buffer<Cell>(cells), Buffer<double>(is_weighted() ? cells : 0)};
+  }
+
+  // A cell that is alone in its row of the long side adds only to the diagonal of the Gram matrix.
+  void set_lone_cells_aside(Executor& executor) {
+    const Side long_side = opposite(short_side());
+    const std::vector<std::size_t>& corners = all_.corners[long_side];
+    // For each row of that side: its cells, up to two, and its place among those that have two.
+    std::vector<std::uint8_t> counts(size(long_side));
+    const Buffer<std::uint16_t> places(counts.size());
+    all_.for_each_tile(long_side, executor, [&](const SparseTile& tile) {
+      std::uint8_t* const own = &counts[tile.corner[long_side]];
+      for (std::size_t index = tile.cells.begin; index < tile.cells.end; ++index) {
+        std::uint8_t& count = own[all_.cells[index].on(long_side)];
+        count = count == 0 ? 1 : 2;
+      }
+    });
+    const auto lone = static_cast<std::size_t>(std::count(counts.begin(), counts.end(), 1));
+    if (2 * lone < counts.size()) return;
+
+    shared_ = make_tiles(cost() - lone);
+    shared_.corners = all_.corners;
+    for (std::size_t stripe = 0; stripe < all_.stripes(long_side); ++stripe) {
+      std::size_t place = 0;
+      for (std::size_t row = corners[stripe]; row < corners[stripe + 1]; ++row) {
+        places[row] = static_cast<std::uint16_t>(place);
+        place += counts[row] / 2;
+      }
+      shared_.corners[long_side][stripe + 1] = shared_.corners[long_side][stripe] + place;
+    }
+    lone_squares_.resize(size(short_side()));
+    shared_.starts = {0};
+    // One thread, which meets the tiles in the order in which they are stored.
+    Executor serial(&executor);
+    all_.for_each_tile(kLeft, serial, [&](const SparseTile& tile) {
+      std::size_t next = shared_.starts.back();
+      double* const squares = &lone_squares_[tile.corner[opposite(long_side)]];
+      const double scale = 1 / magnitude();
+      for (std::size_t index = tile.cells.begin; index < tile.cells.end; ++index) {
+        Cell cell = all_.cells[index];
+        const double weight = is_weighted() ? all_.weights[index] : 1;
+        const std::size_t row = tile.corner[long_side] + cell.on(long_side);
+        if (counts[row] == 1) {
+          squares[cell.on(opposite(long_side))] += weight * (weight * scale);
+          continue;
+        }
+        (long_side == kLeft ? cell.row : cell.column) = places[row];
+        if (is_weighted()) shared_.weights[next] = weight;
+        shared_.cells[next++] = cell;
+      }
+      shared_.starts.push_back(next);
+    });
+  }
+
+  void multiply_tiles(const Tiles& tiles, Side onto, const double* x, double* y,
+                      Executor& executor) const {
     const Side from = opposite(onto);
-    const std::size_t together = stripes_together(onto);
-    executor.for_ranges(stripes(onto), together, [&](std::size_t first, std::size_t end) {
-      std::fill(y + kLanes * corner(onto, first), y + kLanes * corner(onto, end), 0.0);
-      for (std::size_t across = 0; across < stripes(from); ++across) {
+    const std::vector<std::size_t>& targets = tiles.corners[onto];
+    const std::vector<std::size_t>& sources = tiles.corners[from];
+    const std::size_t together = stripes_together(tiles, onto);
+    executor.for_ranges(tiles.stripes(onto), together, [&](std::size_t first, std::size_t end) {
+      std::fill(y + kLanes * targets[first], y + kLanes * targets[end], 0.0);
+      for (std::size_t across = 0; across < tiles.stripes(from); ++across) {
         const auto cells_of = [&](std::size_t stripe) {
-          const std::size_t tile =
-              onto == kLeft ? stripe * stripes(kRight) + across : across * stripes(kRight) + stripe;
-          return Range{starts_[tile], starts_[tile + 1]};
+          return tiles.cells_of(onto, stripe, across);
         };
-        const double* const source = x + kLanes * corner(from, across);
+        const double* const source = x + kLanes * sources[across];
         // Rows are read in order, which the processor foresees unless they are far apart.
         if (onto == kLeft || together > 1) {
           std::size_t cells = 0;
           for (std::size_t stripe = first; stripe < end; ++stripe) cells += cells_of(stripe).size();
-          warm_cache(source, kLanes * (corner(from, across + 1) - corner(from, across)), cells);
+          warm_cache(source, kLanes * (sources[across + 1] - sources[across]), cells);
         }
         for (std::size_t stripe = first; stripe < end; ++stripe) {
           specialise(onto, [&](auto side, auto is_weighted) DUASE_INLINE {
-            multiply_cells<side, is_weighted>(cells_.data(), weights_.data(),
+            multiply_cells<side, is_weighted>(tiles.cells.data(), tiles.weights.data(),
                                               cells_of(stripe).begin, cells_of(stripe).end, source,
-                                              y + kLanes * corner(onto, stripe));
+                                              y + kLanes * targets[stripe]);
           });
         }
       }
     });
   }
 
- private:
   // Where a tile has too few cells to repay the fetching of its source, the tiles of several
   // stripes share one fetch.
-  std::size_t stripes_together(Side onto) const {
-    const std::size_t cells_per_tile = divide_up(cost(), stripes(kLeft) * stripes(kRight));
+  std::size_t stripes_together(const Tiles& tiles, Side onto) const {
+    const std::size_t cells_per_tile = 1 + tiles.starts.back() / (tiles.starts.size() - 1);
     const std::size_t worthwhile = divide_up(tile_size_[opposite(onto)] / 2 + 1, cells_per_tile);
     return std::max<std::size_t>(1, std::min({worthwhile, kMostRowsTogether / tile_size_[onto],
-                                              stripes(onto) / kStripesToShare}));
-  }
-
-  std::size_t stripes(Side side) const { return divide_up(size(side), tile_size_[side]); }
-  // The first row or column of a stripe, which is also where the one before it ends.
-  std::size_t corner(Side side, std::size_t stripe) const {
-    return std::min(size(side), stripe * tile_size_[side]);
+                                              tiles.stripes(onto) / kStripesToShare}));
   }
 
   void choose_tile_size() {
@@ -146,8 +260,8 @@ class SparseUnfolding : public Unfolding {
   template <typename Visit>
   void visit_stripe(const NetworkView& network, const ActiveSides& active, std::size_t stripe,
                     const Visit& visit) const {
-    const std::size_t first_row = corner(kLeft, stripe);
-    const std::size_t end_row = corner(kLeft, stripe + 1);
+    const std::size_t first_row = all_.corners[kLeft][stripe];
+    const std::size_t end_row = all_.corners[kLeft][stripe + 1];
     const std::size_t column_mask = tile_size_[kRight] - 1;
     const unsigned column_bits = column_bits_;
     const ActiveSet& senders = active[kLeft];
@@ -176,9 +290,11 @@ class SparseUnfolding : public Unfolding {
 
   unsigned column_bits_ = kMostColumnBits;  // a tile's width is a power of two
   std::array<std::size_t, 2> tile_size_{};
-  std::vector<std::size_t> starts_;  // of each tile's cells, row by row
-  Buffer<Cell> cells_;
-  Buffer<double> weights_;
+  Tiles all_;
+  // The cells that are not alone, with the long side cut down to their rows.
+  Tiles shared_;
+  // For each row of the short side, of its lone cells, over magnitude(). Empty if all_ is used.
+  std::vector<double> lone_squares_;
 };
 
 }  // namespace

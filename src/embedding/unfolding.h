@@ -21,6 +21,8 @@ class Unfolding : public Operator {
         is_weighted_(network.weights != nullptr),
         magnitude_(network.largest_weight) {}
 
+  bool is_weighted() const { return is_weighted_; }
+
   // Calls a vectorised kernel(onto, is_weighted) with both as constants.
   template <typename Kernel>
   void specialise(Side onto, const Kernel& kernel) const {

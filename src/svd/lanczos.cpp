@@ -30,8 +30,8 @@ int basis_capacity(const Gram& gram, int wanted) {
 
 class Lanczos {
  public:
-  Lanczos(Gram& gram, const Spectrum& known, int wanted, const SolverOptions& options,
-          StartGenerator& generator, Executor& executor)
+  Lanczos(Gram& gram, const Spectrum& known, const Spectrum& rough, int wanted,
+          const SolverOptions& options, StartGenerator& generator, Executor& executor)
       : gram_(gram),
         options_(options),
         generator_(generator),
@@ -41,6 +41,10 @@ class Lanczos {
         locked_(known.count()),
         largest_known_(locked_ > 0 ? known.values[0] : 0) {
     reserve(basis_capacity(gram, wanted), known.vectors.part(0, locked_));
+    if (rough.next_block.count() > 0) {
+      resume(rough);
+      return;
+    }
     fill_random(basis_.part(locked_, lanes_), generator);
     block_ = orthonormalise(basis_.part(0, locked_ + lanes_), lanes_, 0, generator, executor).added;
   }
@@ -77,6 +81,19 @@ class Lanczos {
     basis_ = std::move(larger);
     projected_ = projected_.resized(capacity_, capacity_);
   }
+
+  // As a restart of the run that gave `rough`.
+  void resume(const Spectrum& rough) {
+    size_ = std::min(rough.count(), worth_keeping(capacity_));
+    block_ = lanes_;
+    copy_columns(rough.vectors.part(0, size_), basis_.part(0, size_));
+    copy_columns(rough.next_block.all(), basis_.part(size_, block_));
+    for (int pair = 0; pair < size_; ++pair) {
+      projected_(pair, pair) = rough.values[pair] * rough.values[pair];
+    }
+  }
+
+  int worth_keeping(int pairs) const { return wanted_ + (pairs - wanted_) * 2 / 5; }
 
   // Multiplies the newest block, and makes the next block from what is new in the product.
   void extend() {
@@ -143,6 +160,8 @@ class Lanczos {
   // the steps since the last, unless the rate so far says that it would fail.
   bool is_check_due(int iteration) const {
     if (size_ < wanted_ + lanes_) return false;
+    // Only a resumed run is this far after one step, and it may have had little left to do.
+    if (iteration == 1) return true;
     const double step_cost = static_cast<double>(gram_.matrix().cost()) +
                              static_cast<double>(gram_.size()) * (locked_ + size_) / 2;
     const double steps = iteration - checked_at_;
@@ -163,8 +182,7 @@ class Lanczos {
 
   // Keeps the best Ritz vectors and the next block.
   void restart(const Eigenpairs& ritz) {
-    int kept = wanted_ + (size_ - wanted_) * 2 / 5;
-    kept = size_ - whole_blocks(size_ - kept, lanes_);
+    const int kept = size_ - whole_blocks(size_ - worth_keeping(size_), lanes_);
     combine(basis_.part(locked_, size_), ritz.vectors, basis_.part(locked_, kept), executor_);
     copy_columns(basis_.part(locked_ + size_, block_), basis_.part(locked_ + kept, block_));
     projected_ = Matrix(capacity_, capacity_);
@@ -183,6 +201,10 @@ class Lanczos {
     Spectrum found{{}, TallMatrix(gram_.size(), count)};
     for (int pair = 0; pair < count; ++pair) found.values.push_back(singular_value(ritz, pair));
     combine(basis_.part(locked_, size_), ritz.vectors, found.vectors.all(), executor_);
+    if (options_.slack > 0 && locked_ == 0 && block_ == lanes_) {
+      found.next_block = TallMatrix(gram_.size(), block_);
+      copy_columns(basis_.part(size_, block_), found.next_block.all());
+    }
     return found;
   }
 
@@ -230,9 +252,11 @@ void refuse_unconverged(double relative_residual, double tol) {
   throw Error(message.str());
 }
 
-Spectrum run_lanczos(Gram& gram, const Spectrum& known, int wanted, const SolverOptions& options,
-                     StartGenerator& generator, Executor& executor) {
-  return Lanczos(gram, known, wanted, options, generator, executor).solve();
+Spectrum run_lanczos(Gram& gram, const Spectrum& known, Spectrum rough, int wanted,
+                     const SolverOptions& options, StartGenerator& generator, Executor& executor) {
+  Lanczos lanczos(gram, known, rough, wanted, options, generator, executor);
+  rough = {};
+  return lanczos.solve();
 }
 
 }  // namespace duase

@@ -20,6 +20,8 @@ struct Spectrum {
   TallMatrix vectors;
   // A later run finds its vectors beside those of earlier ones, and takes on their errors.
   bool is_from_one_run = true;
+  // The block that a rough run would have multiplied next, along which all its residuals lie.
+  TallMatrix next_block{};
 
   int count() const { return static_cast<int>(values.size()); }
 };
@@ -37,7 +39,8 @@ double zero_level(double largest, double tol);
 // vectors already `known`. Returns the top `wanted` pairs there, but only as far as one run can
 // see: it leaves out zeros, and values so far below the first that squaring blurs them, and it
 // may miss copies of a value that is repeated more times than there are lanes.
-Spectrum run_lanczos(Gram& gram, const Spectrum& known, int wanted, const SolverOptions& options,
-                     StartGenerator& generator, Executor& executor);
+// It goes on from `rough`, if that has a next block; nothing may then be known.
+Spectrum run_lanczos(Gram& gram, const Spectrum& known, Spectrum rough, int wanted,
+                     const SolverOptions& options, StartGenerator& generator, Executor& executor);
 
 }  // namespace duase

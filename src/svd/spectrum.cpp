@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 namespace duase {
 namespace {
@@ -46,15 +47,19 @@ Matrix project(Gram& gram, const Columns& vectors, const Columns& images, Execut
 
 }  // namespace
 
-Spectrum leading_spectrum(Gram& gram, int count, const SolverOptions& options, Executor& executor) {
+Spectrum leading_spectrum(Gram& gram, int count, const SolverOptions& options, Executor& executor,
+                          Spectrum rough) {
   // The default seed, every time: the result must not depend on anybody's random state.
   StartGenerator generator;
+  // A resumed run has used the first numbers, and later runs need a start that it has not seen.
+  if (rough.next_block.count() > 0) generator.seed(StartGenerator::default_seed + 1);
   Spectrum best;
   for (int certain = 0; certain < count;) {
     const int wanted =
         static_cast<int>(std::min<std::size_t>(count - certain, gram.size() - best.count()));
     if (wanted == 0) break;
-    Spectrum found = run_lanczos(gram, best, wanted, options, generator, executor);
+    Spectrum found =
+        run_lanczos(gram, best, std::exchange(rough, {}), wanted, options, generator, executor);
     if (found.count() == 0) break;
 
     const double largest = best.count() > 0 ? best.values[0] : found.values[0];
@@ -74,6 +79,7 @@ std::vector<int> make_eigenvectors(Gram& gram, Spectrum& spectrum, Executor& exe
   const Columns vectors = both.part(0, count);
   const Columns images = both.part(count, count);
   copy_columns(spectrum.vectors.all(), vectors);
+  spectrum.next_block = {};
 
   // With U = A V / S, the span of V + U has positive eigenvalues only, and that of V - U negative
   // ones. The eigenvectors of V'U say which of the two each direction lies in. Only where `count`

@@ -86,3 +86,33 @@ test_that("multiple_ase() matches its dense definition", {
     }
   }
 })
+
+test_that("the dimensions that a rough survey keeps are exact, repeated ones included", {
+  withr::local_seed(8)
+  block <- function(n) {
+    matrix(stats::rpois(n^2, 0.6 + kronecker(diag(2), matrix(2, n / 2, n / 2))), n)
+  }
+  one <- block(400)
+  narrow <- matrix(stats::rpois(24 * 8000, 1 + outer(1:24 %% 2, 1:8000 %% 3)), 24)
+  for (dense in list(one, one + t(one), kronecker(diag(5), block(180)), narrow)) {
+    network <- as_multiplex(dense)
+    expect_gt(survey_settings(network, embedding_settings(), 21, TRUE)$slack, 0)
+    expect_svd_of(duase(network), dense)
+  }
+})
+
+test_that("a large network with absent nodes gets its true dimension and its hidden cells", {
+  withr::local_seed(9)
+  for (d in c(1, 2, 3, 5)) {
+    own <- 0.2 + diag(d)[rep_len(seq_len(d), 150), , drop = FALSE]
+    means <- product_cells(array(own, c(150, d, 1)), array(own, c(150, d, 12)))
+    cells <- means + stats::rnorm(length(means), sd = 0.02)
+    network <- masked_network(cells, sample(c(1, 1, 4, 8), 150, TRUE))
+    expect_gt(survey_settings(network, embedding_settings(), 21, TRUE)$slack, 0)
+    fit <- duase(network, threads = 2)
+    expect_length(fit$values, d)
+    errors <- tcrossprod(fit$left[, , 1], fit$right[, , 1]) - means[, , 1, 1]
+    expect_lt(max(abs(errors), na.rm = TRUE), 0.03)
+    expect_identical(duase(network, threads = 1), fit)
+  }
+})

@@ -70,7 +70,17 @@ test_that("a large network gets its dimension from a rough survey, and an exact 
   expect_gte(mean(abs(chosen_over_seeds(1:10, draw) - 10) <= 1), 0.8)
   network <- withr::with_seed(1, draw())
   fit <- duase(network)
-  expect_true(identical(fit$rows, duase(network, fit$selection$d)$rows))
+  # The fit goes on from the survey, so it meets `tol` by another path than a fit with d given.
+  given <- duase(network, fit$selection$d)
+  expect_equal(fit$values, given$values, tolerance = 1e-12)
+  expect_equal(fit$rows, given$rows, tolerance = 1e-5)
+  u <- sweep(stack_positions(fit$left), 2, sqrt(fit$values), "/")
+  v <- sweep(stack_positions(fit$right), 2, sqrt(fit$values), "/")
+  residuals <- rbind(
+    as.matrix(unfold(network) %*% v) - sweep(u, 2, fit$values, "*"),
+    as.matrix(Matrix::crossprod(unfold(network), u)) - sweep(v, 2, fit$values, "*")
+  )
+  expect_lte(sqrt(max(colSums(residuals^2))), 1e-8 * fit$values[1])
   expect_equal(fit$selection, select_dimension(network))
 })
 

@@ -73,3 +73,21 @@ test_that("a dense network's repeated, tiny and zero values are all found", {
   expect_svd_of(ase(graph + t(graph), d = 12), graph + t(graph))
   expect_svd_of(ase(graph[, 400:1], d = 12), graph[, 400:1])
 })
+
+test_that("cells that are alone in their row or column count in full, at any scale", {
+  withr::local_seed(6)
+  for (size in list(c(60, 900, 1, 8), c(900, 60, 8, 1))) {
+    for (weights in list(stats::rnorm, function(n) rep(1, n))) {
+      slices <- uneven_slices(size, 0.006, weights)
+      dense <- dense_unfolding(slices)
+      cells <- if (size[1] < size[2]) colSums(dense != 0) else rowSums(dense != 0)
+      expect_gt(sum(cells == 1), sum(cells > 1))
+      fit <- duase(slices, 5, threads = 2)
+      expect_svd_of(fit, dense)
+      expect_identical(duase(slices, 5, threads = 1), fit)
+      for (unit in c(1e-200, 1e200)) {
+        expect_equal(singular_values(unit * slices, 5) / unit, fit$values)
+      }
+    }
+  }
+})
