@@ -25,8 +25,9 @@ change_natures <- function(found, movement, network, d) {
 }
 
 # Tamed weights grow more slowly at hubs, so more volume alone bends their pattern. That of the
-# weights as they were given stays as it is.
+# sums of the events stays as it is.
 in_untamed_pattern <- function(found, doubtful, movement, network, d) {
+  network <- undo_logarithm(network)
   network$edges$weight <- network$edges$weight / max(abs(network$edges$weight))
   changes <- found[names(no_changes)]
   views <- period_views(network, d)

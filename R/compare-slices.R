@@ -84,11 +84,12 @@ compare_changes <- function(series, changes, before) {
   structure(comparisons, by_change = TRUE)
 }
 
-# Some rows of change_points() are a plain data frame, and those of older versions have no `kind`.
+# Some rows of change_points() are a plain data frame, and those of older versions have neither
+# `kind` nor `score`. Rows of anomalies() have only the latter.
 read_changes <- function(changes, labels) {
-  kind <- as.character(changes[["kind"]] %||% rep(
-    if (identical(attr(changes, "type"), "slope")) "kink" else "shift", nrow(changes)
-  ))
+  lasting <- if (identical(attr(changes, "type"), "slope")) "kink" else "shift"
+  implied <- if (is.null(changes[["score"]])) lasting else "event"
+  kind <- as.character(changes[["kind"]] %||% rep(implied, nrow(changes)))
   if (is.null(changes[["time"]]) || !all(kind %in% c("shift", "event", "kink"))) {
     abort("`at` must be labels, or the result of change_points(), or some of its rows.")
   }

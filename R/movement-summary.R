@@ -7,17 +7,24 @@ most_drawn_series <- 25
 
 # Phrases such as "a season of 7 days" and "steady growth". `changes` is from search_changes().
 describe_movement <- function(movement, changes) {
+  if (length(movement$axis$places) < fewest_telling_periods) {
+    return("not known from so few times")
+  }
   motions <- movement$motions
   is_common <- function(motion) colSums(changes$shares[motion, , drop = FALSE]) > notable_share
   trend <- is_common(motions[, "trend"] > 0)
+  # A search with `normalise` may have left the volume out.
+  is_volume <- names(trend) == "volume"
   volume <- stats::lm.fit(
     cbind(movement$axis$places, movement_design(movement, changes)), movement$views$volume$values
   )
   unit <- movement$axis$unit %||% "period"
   c(
     vapply(movement$seasons, function(season) paste("a season of", counted(season, unit)), ""),
-    if (trend[["volume"]]) if (volume$coefficients[[1]] > 0) "steady growth" else "steady decline",
-    if (any(trend[-1])) "a steady trend in the pattern",
+    if (any(trend[is_volume])) {
+      if (volume$coefficients[[1]] > 0) "steady growth" else "steady decline"
+    },
+    if (any(trend[!is_volume])) "a steady trend in the pattern",
     if (any(is_common(motions[, "persistence"] == 1 & motions[, "trend"] == 0))) "drift",
     if (movement$persistence > 0 || any(is_common(motions[, "wander"] > 0 & motions[, 1] < 1))) {
       "persistence from one period to the next"

@@ -10,6 +10,16 @@ movers_title <- function(x) {
   }
 }
 
+# Such as "3 senders" or "No node", for the side that the result `x` judged.
+count_judged <- function(x, count) {
+  if (count > 0) counted(count, attr(x, "judged")) else paste("No", attr(x, "judged"))
+}
+
+note_other_side <- function(x) {
+  other <- switch(attr(x, "judged"), receiver = "sender", sender = "receiver")
+  if (!is.null(other)) cat("The ", other, "s need `side = \"", other, "\"`.\n", sep = "")
+}
+
 note_few_times <- function(count) {
   if (count < fewest_telling_periods) cat("So few times say little of what is ordinary.\n")
 }
@@ -23,11 +33,14 @@ print.duase_movers <- function(x, ...) {
       moved <- has_moved(table)
       print_rows(table[moved, ], most)
       cat(
-        if (any(moved)) counted(sum(moved), "node") else "No node", " moved more than usual, of ",
+        count_judged(x, sum(moved)), " moved more than usual, of ",
         format_count(sum(!is.na(table$p_value))), " judged.\n",
         sep = ""
       )
-      if (!any(moved)) note_few_times(attr(x, "times"))
+      if (!any(moved)) {
+        note_few_times(attr(x, "times"))
+        note_other_side(x)
+      }
     }
     print_turnover(table)
   })
@@ -52,7 +65,9 @@ autoplot.duase_movers <- function(object, top = 15, ...) {
   shown <- leading_rows(object, check_count(top))
   if (is_judged(object)) shown <- shown[has_moved(shown), ]
   title <- movers_title(object)
-  if (is_judged(object) && nrow(shown) == 0) title <- "No node moved more than usual"
+  if (is_judged(object) && nrow(shown) == 0) {
+    title <- paste(count_judged(object, 0), "moved more than usual")
+  }
   side <- attr(object, "side")
   parts <- c("activity", "direction")
   plot_shares(shown$node, shown[parts], "stack", comparison_panels(object, shown)) +

@@ -52,7 +52,7 @@
 #'   `at` may also be the result of [change_points()], or some of its rows. A shift or kink then
 #'   compares the segment after it with the one before, each up to the next such change. An event is
 #'   compared with the six periods on either side in its segment. Gaps and other events are left
-#'   out, and the column `change` holds each change's time.
+#'   out, and the column `change` holds each change's time. Rows of [anomalies()] are events.
 #' @param side `"receiver"`, `"sender"` or `NULL`. With `NULL` the p-values see both sides, and the
 #'   distances are of the side that the fit describes: receivers over time, and senders over layers.
 #'   The two sides of a bipartite network are different nodes, so there only that side is seen.
@@ -110,10 +110,15 @@ movers <- function(fit, at, before = NULL, side = NULL, over = "time", normalise
   table <- stack_comparisons(
     comparisons, tables, empty[0, ], "duase_movers",
     side = if (network$directed) side %||% described else "node",
-    judged = if (network$directed && length(sides) == 1) sides else "node",
+    judged = judged_noun(network, sides),
     times = sum(!series$gaps)
   )
   with_node_data(table, network)
+}
+
+# What to call the nodes that are judged on these `sides`.
+judged_noun <- function(network, sides) {
+  if (network$directed && length(sides) == 1) sides else "node"
 }
 
 has_moved <- function(table) {

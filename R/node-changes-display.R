@@ -3,7 +3,7 @@ print.duase_node_changes <- function(x, ...) {
   table <- as.data.frame(x)
   changed <- has_moved(table)
   cat(
-    if (any(changed)) counted(sum(changed), "node") else "No node", " changed, of ",
+    count_judged(x, sum(changed)), " changed, of ",
     format_count(sum(!is.na(table$p_value))), " judged over ", counted(attr(x, "times"), "time"),
     "\n",
     sep = ""
@@ -12,7 +12,10 @@ print.duase_node_changes <- function(x, ...) {
   if (anyNA(table$p_value) || nrow(table) == 0) {
     cat("A node needs", fewest_series_edges, "edges and", fewest_node_periods, "times.\n")
   }
-  if (!any(changed)) note_few_times(attr(x, "times"))
+  if (!any(changed)) {
+    note_few_times(attr(x, "times"))
+    note_other_side(x)
+  }
   invisible(x)
 }
 
@@ -32,15 +35,14 @@ autoplot.duase_node_changes <- function(object, nodes = NULL, top = 6, ...) {
     )
   }
   figure <- ggplot2::ggplot()
+  title <- paste(count_judged(object, 0), "changed")
   if (length(shown) > 0) {
+    title <- paste("When each", attr(object, "judged"), "changed")
     figure <- plot_displacements(table[shown, ], attr(object, "displacement")[, shown], axis)
   }
   figure +
     slice_axis(short_labels(axis$labels), axis$places, most = if (length(shown) > 3) 8 else 20) +
-    ggplot2::labs(
-      title = if (length(shown) > 0) "When each node changed" else "No node changed",
-      x = NULL, y = "Displacement (own SDs)"
-    ) +
+    ggplot2::labs(title = title, x = NULL, y = "Displacement (own SDs)") +
     plot_theme()
 }
 

@@ -74,7 +74,7 @@ node_changes <- function(fit, nodes = NULL, side = NULL, threads = getOption("du
   structure(
     with_node_data(table, network),
     displacement = paths, axis = axis_of(network, "time"), times = count, chosen = !is.null(chosen),
-    class = table_class("duase_node_changes")
+    judged = judged_noun(network, sides), class = table_class("duase_node_changes")
   )
 }
 

@@ -15,14 +15,6 @@ each_setting <- function(values, arg, check, ...) {
   unique(lapply(unname(values), check, arg = arg, ...))
 }
 
-undo_logarithm <- function(network) {
-  if (network$transform == "log1p") {
-    network$edges$weight <- expm1(cell_weights(network))
-    network$transform <- "none"
-  }
-  network
-}
-
 nearby_dimensions <- function(fit) {
   own <- length(fit$values)
   most <- min(most_series_dimensions, unfolded_size(fit$network, "double"))

@@ -24,6 +24,14 @@ transform_weights <- function(network, transform) {
   network
 }
 
+undo_logarithm <- function(network) {
+  if (network$transform == "log1p") {
+    network$edges$weight <- expm1(cell_weights(network))
+    network$transform <- "none"
+  }
+  network
+}
+
 # `network` was made by adding cells of `old`. A sum of logarithms is not the logarithm of the sum.
 after_adding <- function(network, old) {
   if (old$transform != "none" && count_edges(network) < count_edges(old)) {
