@@ -25,7 +25,7 @@ names all the times that start in it.
 \code{at} may also be the result of \code{\link[=change_points]{change_points()}}, or some of its rows. A shift or kink then
 compares the segment after it with the one before, each up to the next such change. An event is
 compared with the six periods on either side in its segment. Gaps and other events are left
-out, and the column \code{change} holds each change's time.}
+out, and the column \code{change} holds each change's time. Rows of \code{\link[=anomalies]{anomalies()}} are events.}
 
 \item{side}{\code{"receiver"}, \code{"sender"} or \code{NULL}. With \code{NULL} the p-values see both sides, and the
 distances are of the side that the fit describes: receivers over time, and senders over layers.
