@@ -7,10 +7,13 @@ most_listed_layers <- 4
 show_changes <- function(changes, fit, normalise) {
   ordinary <- attr(changes, "ordinary")
   periods <- sum(!gap_times(fit$network))
+  if (periods >= fewest_telling_periods) {
+    ordinary <- if (length(ordinary) == 0) "noise alone" else c("noise", ordinary)
+  }
   tagList(
     html_text(
       "A change is reported if it stands out from how this network ordinarily moves (",
-      if (length(ordinary) == 0) "noise alone" else toString(c("noise", ordinary)), "). ",
+      toString(ordinary), "). ",
       if (nrow(changes) == 0) "No change does.",
       if (periods < fewest_telling_periods) {
         paste0(" With only ", periods, " periods, none but a very large one can.")
