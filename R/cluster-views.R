@@ -15,23 +15,40 @@ tame_by_activity <- function(network) {
     return(network)
   }
   sizes <- abs(edges$weight) / max(abs(edges$weight))
-  network$edges$weight <- sizes
+  unit <- max(stats::median(sizes), .Machine$double.eps)
+  network$edges$weight <- modest <- without_outliers(network, sizes, unit)
   totals <- run_core(cpp_node_totals, network, task = "Counting")
   slice <- rep.int(seq_along(edges$offsets[-1]), diff(edges$offsets))
-  volumes <- diff(c(0, cumsum(sizes))[edges$offsets + 1])
-  expected <- totals$from[edges$from] * totals$to[edges$to] * (volumes / sum(sizes)^2)[slice]
+  volumes <- diff(c(0, cumsum(modest))[edges$offsets + 1])
+  expected <- totals$from[edges$from] * totals$to[edges$to] * (volumes / sum(modest)^2)[slice]
   if (!is.null(network[["presence"]])) {
     time <- (slice - 1) %/% length(network$layers) + 1
-    shares <- colSums(matrix(volumes, length(network$layers))) / sum(sizes)
+    shares <- colSums(matrix(volumes, length(network$layers))) / sum(modest)
     for (side in c("from", "to")) {
       expected <- expected * share_when_present(network, side, shares, time)
     }
   }
-  unit <- max(stats::median(sizes), .Machine$double.eps)
   usual <- 1 + expected / unit
   tamed <- pmax(log1p(sizes / unit) * usual / log1p(usual), .Machine$double.xmin)
   network$edges$weight <- if (all(edges$weight < 0)) tamed else sign(edges$weight) * tamed
   network
+}
+
+# One cell adds at most this much to its nodes' activity, against the rest of the quieter one's.
+most_cell_share <- 0.25
+
+# A huge weight would make its nodes seem busy enough to explain it. So the `sizes` of the cells are
+# cut, though never below `least`, and again since one outlier can shelter another.
+without_outliers <- function(network, sizes, least) {
+  heavy <- which(sizes > least)
+  ends <- lapply(network$edges[c("from", "to")], `[`, heavy)
+  for (pass in 1:2) {
+    network$edges$weight <- sizes
+    totals <- run_core(cpp_node_totals, network, task = "Counting")
+    rest <- pmin(totals$from[ends$from], totals$to[ends$to]) - sizes[heavy]
+    sizes[heavy] <- pmin(sizes[heavy], pmax(most_cell_share * rest, least))
+  }
+  sizes
 }
 
 # For each edge, the factor from one end's share of all weight to its share at the edge's `time`.

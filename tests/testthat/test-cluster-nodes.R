@@ -123,6 +123,17 @@ test_that("a network without groups has one, whatever its hubs", {
   expect_equal(scores_over_seeds(1:5, hubs)$groups, rep(1, 5))
 })
 
+test_that("a few huge weights neither make groups nor hide them", {
+  weighted <- function(draw_weights) {
+    case <- planted(rep(1:4, 20), steady_blocks(4, 6))
+    events <- as.data.frame(case$network)
+    events$weight <- draw_weights(nrow(events))
+    replace(case, "network", list(as_multiplex(events)))
+  }
+  expect_found(function() weighted(function(count) replace(rep(1, count), 500 * 1:5, 1e4)), 4)
+  expect_found(function() weighted(function(count) rlnorm(count, 0, 3)), 4)
+})
+
 test_that("an empty diagonal hides no groups in a small, dense network", {
   groups <- rep(1:3, 8)
   draw <- function(edit = identity, present = NULL) {
