@@ -125,7 +125,7 @@ test_that("a network without groups has one, whatever its hubs", {
 
 test_that("a few huge weights neither make groups nor hide them", {
   weighted <- function(draw_weights) {
-    case <- planted(rep(1:4, 20), steady_blocks(4, 6))
+    case <- planted(rep(1:4, 20), steady_blocks(4, 15))
     events <- as.data.frame(case$network)
     events$weight <- draw_weights(nrow(events))
     replace(case, "network", list(as_multiplex(events)))
