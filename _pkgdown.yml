@@ -42,6 +42,9 @@ reference:
   - title: Explain a change
     contents: [movers, node_changes, changed_edges, changed_layers]
 
+  - title: Watch new data
+    contents: [monitor]
+
   - title: Share the results
     contents: [report]
 

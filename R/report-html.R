@@ -81,7 +81,7 @@ html_figure <- function(plot, caption, height = 3.2) {
   narrow <- plot + ggplot2::theme(
     text = ggplot2::element_text(size = 9), legend.position = "bottom", legend.box = "vertical",
     legend.key.width = ggplot2::unit(1.5, "lines"),
-    axis.text.x = ggplot2::element_text(angle = 90, hjust = 1, vjust = 0.5)
+    axis.text.x.bottom = ggplot2::element_text(angle = 90, hjust = 1, vjust = 0.5)
   )
   tags$figure(
     tags$picture(
