@@ -25,9 +25,23 @@ search_changes <- function(movement, type, level, wanted = NULL) {
     failed <- which(p_value > level)
     changes <- keep_changes(changes, -failed[log_p[failed] >= stats::median(log_p[failed])])
   }
-  profiles <- lapply(each, date_profile, search = search, changes = changes)
   shares <- vapply(search$scan(changes), `[[`, movement$motions[, 1], "shares")
-  c(changes, list(p_value = p_value, verdicts = verdicts, profiles = profiles, shares = shares))
+  found <- c(changes, list(p_value = p_value, verdicts = verdicts))
+  if (is.null(wanted)) found <- join_shifts(found)
+  changes <- found[names(changes)]
+  profiles <- lapply(seq_along(found$at), date_profile, search = search, changes = changes)
+  c(found, list(profiles = profiles, shares = shares))
+}
+
+# A shift that starts within a period is a step into that period and another out of it. Shifts in a
+# row are one change, with the date of the first and the verdict of the strongest.
+join_shifts <- function(found) {
+  found <- keep_changes(found, order(found$at))
+  is_shift <- found$kind == "shift"
+  run <- cumsum(!(is_shift & (found$at - 1) %in% found$at[is_shift]))
+  found$at <- found$at[match(run, run)]
+  strongest <- order(run, vapply(found$verdicts, `[[`, 0, "overall"))
+  keep_changes(found, strongest[!duplicated(run[strongest])])
 }
 
 keep_changes <- function(changes, which) {

@@ -25,7 +25,8 @@ model_log_p <- function(scan) {
   freedom <- mean_score * scan$tail_count
   excess <- (scan$scores - mean_score * scan$count) * sqrt(scan$tail_count / scan$count)
   trust <- if (scan$count > 1) model_trust else 1
-  trust * stats::pchisq(freedom + excess, freedom, lower.tail = FALSE, log.p = TRUE)
+  log_p <- stats::pchisq(freedom + excess, freedom, lower.tail = FALSE, log.p = TRUE)
+  replace(trust * log_p, scan$too_thin, 0)
 }
 
 # The `centre`, `spread` and its `df` for each kind of score, from the times that are `open`.

@@ -113,7 +113,9 @@ learn_noise <- function(view, movement, changes) {
 # series.
 mean_square_cosine <- function(errors) {
   products <- tcrossprod(errors)
-  stats::var(products[lower.tri(products)]) / mean(diag(products))^2
+  squares <- (products[lower.tri(products)] - mean(products[lower.tri(products)]))^2
+  # The few periods of a change are alike, which says nothing of the rest.
+  mean(pmin(squares, stats::quantile(squares, 0.98, names = FALSE))) / mean(diag(products))^2
 }
 
 # Noise follows volume and season, though not quite as that of Poisson counts does.
@@ -195,6 +197,7 @@ whiten_view <- function(view, movement, changes) {
 # For each view, a list of
 # * `scores`: periods x `kinds`, near chi-squared with `mean_score * count` degrees of freedom;
 # * `count`, and the `tail_count` of equal series whose sum would be as skewed;
+# * which scores are `too_thin` to be judged, as they rest on one period of a few edges;
 # * the `freedom` that the design leaves; and the `shares` of the motions.
 scan_movement <- function(movement, changes, kinds) {
   design <- movement_design(movement, changes)
@@ -205,8 +208,16 @@ scan_movement <- function(movement, changes, kinds) {
     scan <- run_motions(cpp_scan_series, view, movement, design, signatures, together)
     scan$scores <- matrix(view$count * scan$scores, nrow(design), dimnames = list(NULL, kinds))
     tail_count <- max(1, sum(view$weights^2)^3 / sum(view$weights^3)^2 / view$overlap)
+    scan$too_thin <- rests_on(view$is_thin %||% logical(nrow(design)), kinds)
     c(scan, count = view$count, tail_count = tail_count)
   })
+}
+
+# Periods x `kinds`: whether a change rests on one of the `marked` periods alone.
+rests_on <- function(marked, kinds) {
+  count <- length(marked)
+  at_ends <- replace(logical(count), c(2, count), marked[c(1, count)])
+  vapply(kinds, function(kind) if (kind == "event") marked else at_ends, marked)
 }
 
 # What the series of each `owner` ("node" or "layer") add to the scores of one `kind`: a periods x

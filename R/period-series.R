@@ -4,6 +4,7 @@
 #   its sum of squares, so that no single edge is a change;
 # * `node` and `layer`: whom each series describes, as labels, or NA;
 # * `variances`: the sampling variance of each period, against a usual one's;
+# * `is_thin`: whether each period has too few edges to show a pattern by itself;
 # * `jumps`, where nodes come and go: see tally_present().
 
 # Those that vary most are kept, since a change adds to a series' variance.
@@ -40,10 +41,12 @@ tally_views <- function(tallies, lens) {
   views <- lapply(Filter(function(view) length(view$floors) > 0, views), function(view) {
     view$variances <- relative(tallies$squares / volume^2)
     view$jumps <- tallies$jumps
+    view$is_thin <- c(tallies$observed^2 / tallies$squares < fewest_series_edges)
     view$values <- view$values - rep(colMeans(view$values), each = length(volume))
     view$squares <- colSums(view$values^2)
     keep_series(view, utils::head(order(-view$squares), most_view_series))
   })
+  views$volume$is_thin <- NULL
   views$volume$variances <- relative(tallies$squares / tallies$observed^2)
   views
 }

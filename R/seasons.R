@@ -39,7 +39,9 @@ find_season <- function(movement, changes) {
   places <- round(movement$axis$places)
   natural <- natural_seasons[[movement$axis$unit %||% "none"]]
   candidates <- setdiff(c(natural, 2:longest_searched_season), movement$seasons)
-  candidates <- candidates[fewest_cycles * candidates <= length(places)]
+  # Nights and weekends may be gaps, so only the places in a cycle that are seen count.
+  seen <- vapply(candidates, function(season) length(unique(places %% season)), 0)
+  candidates <- candidates[length(places) / seen > fewest_cycles - 0.5 & seen > 1]
   if (length(candidates) == 0) {
     return(NULL)
   }

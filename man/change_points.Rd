@@ -105,17 +105,18 @@ a sum of white noise, whose variance follows the period's volume and season, an 
 walk, and a line and a slight parabola of random sizes (for kinks, the line is given).
 The Kalman filter gives each one's restricted likelihood, and
 EM the share of a view's series that follow it. A season is taken if an analysis of variance
-of the one-step errors finds it at 0.001, among those of the calendar and 2 to 60 periods, with
-three full cycles.
+of the one-step errors finds it at 0.001, among those of the calendar and 2 to 60 periods, that
+repeat more than two and a half times.
 }
 
 \section{Changes}{
 
-A \emph{shift} is a step, an \emph{event} is one period, and a \emph{kink} is a change of slope. Where edges
-persist, a shift may also set in at their pace. For each series, period and kind, \eqn{L} is the
-likelihood ratio by generalised least squares, averaged over the motions. A view's score is the
-weighted sum of \eqn{2 \log(0.75 + 0.25 L)}{2 log(0.75 + 0.25 L)}, with weights that follow the
-series' variances to the power 3/4, and with \eqn{\log L}{log L} damped above 8.
+A \emph{shift} is a step, an \emph{event} is one period, and a \emph{kink} is a change of slope. A shift may
+also start halfway through a period of the calendar, or set in at the pace of edges that persist.
+A period of under 20 edges is no event, but for its volume. For each series, period and kind,
+\eqn{L} is the likelihood ratio by generalised least squares, averaged over the motions. A view's
+score is the weighted sum of \eqn{2 \log(0.75 + 0.25 L)}{2 log(0.75 + 0.25 L)}, with weights that
+follow the series' variances to the power 3/4, and with \eqn{\log L}{log L} damped above 8.
 
 A score gets the larger of two p-values. One is from the chi-squared law of the model, for the
 number of independent series that the view amounts to, raised to the power 0.87 if that is more

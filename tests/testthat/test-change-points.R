@@ -180,3 +180,31 @@ test_that("the result is a data frame with plots, and leaves the random state al
   expect_refusal(change_points(fit, type = "kink"), "`type` must be")
   expect_refusal(change_points(duase(list(diag(2), diag(2)), 1)), "at least 3 times")
 })
+
+# A simulated log of 600 days from 2019-03-14 in four groups. From day `at`, 30 of the 80 nodes are
+# in the next group.
+regrouping_log <- function(count, at = Inf, rate = rep(1, 600)) {
+  day <- sample.int(length(rate), count, TRUE, rate)
+  from <- sample.int(80, count, TRUE, (1:80)^-0.5)
+  group <- (from + (day >= at & from <= 30)) %% 4
+  to <- sample.int(80, count, TRUE, (1:80)^-0.5)
+  within <- stats::runif(count) < 0.7
+  to[within] <- 4 * ((to[within] - 1) %/% 4) + group[within] + 1
+  data.frame(from, to, time = as.Date("2019-03-13") + day)
+}
+
+test_that("a shift in the middle of a period is one change", {
+  for (day in c(206, 217, 228)) {
+    expect_equal(share_of_seeds(3, {
+      changes <- change_points(duase(as_multiplex(regrouping_log(2e5, day), by = "month")))
+      identical(changes$kind, "shift") && changes$time == "2019-10"
+    }), 1)
+  }
+})
+
+test_that("a weekend of a few edges is no event", {
+  rate <- ifelse(1:120 %% 7 %in% 3:4, 0.03, 1)
+  expect_lte(share_of_seeds(10, {
+    nrow(change_points(duase(as_multiplex(regrouping_log(1e4, rate = rate), by = "day")))) > 0
+  }), 0.1)
+})
