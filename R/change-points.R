@@ -60,6 +60,8 @@
 #' The work is linear in the periods, for each change.
 #'
 #' With fewer than about eight times, only a very large change can be told from ordinary movement.
+#' A graph that only accumulates edges settles quickly at first, which can pass for shifts: give
+#' each period's new edges instead.
 #' The dates in `confint()` are those whose likelihood is within Siegmund's bound of the best.
 #'
 #' @inheritParams slice_distances

@@ -23,14 +23,25 @@ learn_lens <- function(network, d, most_values = most_node_values) {
   bases <- pooled_bases(network, d + spare_block_dimensions)
   list(
     layers = network$layers, shared = which(edges >= least & edges < sum(edges)),
-    heavy = stats::quantile(abs(network$edges$weight %||% 1), heavy_edge_quantile, names = FALSE),
-    blocks = block_lens(bases, which(edges >= least * d), network),
+    heavy = heavy_edge(network), blocks = block_lens(bases, which(edges >= least * d), network),
     sides = lapply(c("sender", if (network$directed) "receiver"), function(name) {
       side <- side_lens(network, name, least, most_values / (periods * d))
       basis <- partner_basis(network, name, d)
       c(side, list(basis = basis, reach = colSums(basis$values^4)))
     })
   )
+}
+
+# How far one cell can stray. Where hardly any is empty, as among similarities, that is from the
+# median weight and not from zero.
+heavy_edge <- function(network) {
+  weights <- network$edges$weight %||% 1
+  furthest <- function(from) unname(stats::quantile(abs(weights - from), heavy_edge_quantile))
+  cells <- prod(dim(network) - c(!network$bipartite, 0, 0, 0))
+  if (length(weights) < heavy_edge_quantile * cells) {
+    return(furthest(0))
+  }
+  max(furthest(stats::median(weights)), (1 - heavy_edge_quantile) * furthest(0))
 }
 
 # Orthonormal directions of the network summed over time, so that no period's noise gets one of its

@@ -111,12 +111,13 @@ repeat more than two and a half times.
 
 \section{Changes}{
 
-A \emph{shift} is a step, an \emph{event} is one period, and a \emph{kink} is a change of slope. A shift may
-also start halfway through a period of the calendar, or set in at the pace of edges that persist.
-A period of under 20 edges is no event, but for its volume. For each series, period and kind,
-\eqn{L} is the likelihood ratio by generalised least squares, averaged over the motions. A view's
-score is the weighted sum of \eqn{2 \log(0.75 + 0.25 L)}{2 log(0.75 + 0.25 L)}, with weights that
-follow the series' variances to the power 3/4, and with \eqn{\log L}{log L} damped above 8.
+A \emph{shift} is a step, an \emph{event} is one period, and a \emph{kink} is a change of slope. Where edges
+persist, a shift may also set in at their pace. Shifts in adjacent periods are reported as one,
+which started within the first. A period of under 20 edges is no event, but for its volume. For
+each series, period and kind, \eqn{L} is the likelihood ratio by generalised least squares,
+averaged over the motions. A view's score is the weighted sum of \eqn{2 \log(0.75 + 0.25 L)}{2
+log(0.75 + 0.25 L)}, with weights that follow the series' variances to the power 3/4, and with
+\eqn{\log L}{log L} damped above 8.
 
 A score gets the larger of two p-values. One is from the chi-squared law of the model, for the
 number of independent series that the view amounts to, raised to the power 0.87 if that is more
@@ -132,6 +133,8 @@ at a time, and then each is placed and judged again given the others. No random 
 The work is linear in the periods, for each change.
 
 With fewer than about eight times, only a very large change can be told from ordinary movement.
+A graph that only accumulates edges settles quickly at first, which can pass for shifts: give
+each period's new edges instead.
 The dates in \code{confint()} are those whose likelihood is within Siegmund's bound of the best.
 }
 

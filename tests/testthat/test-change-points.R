@@ -208,3 +208,15 @@ test_that("a weekend of a few edges is no event", {
     nrow(change_points(duase(as_multiplex(regrouping_log(1e4, rate = rate), by = "day")))) > 0
   }), 0.1)
 })
+
+test_that("a small change among similarities that are all far from zero is found", {
+  similarities <- function(moved) {
+    lapply(1:20, function(time) {
+      groups <- (1:60 + (time >= 11 & 1:60 <= moved)) %% 3
+      noise <- matrix(stats::rnorm(3600, sd = 0.02), 60)
+      2 + 0.1 * outer(groups, groups, "==") + noise + t(noise)
+    })
+  }
+  expect_equal(share_of_seeds(4, identical(change_points(duase(similarities(6)))$time, "11")), 1)
+  expect_lte(share_of_seeds(8, nrow(change_points(duase(similarities(0)))) > 0), 1 / 8)
+})
