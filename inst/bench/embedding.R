@@ -1,4 +1,5 @@
 # Times duase() beside RSpectra::svds(), irlba and PRIMME (if it is installed), at equal residual.
+# Each row also times the default call beside the call that is given the d which it chooses.
 # Usage, from the package's root: DUASE_DATA=folder Rscript inst/bench/embedding.R [rows]
 library(duase)
 source("inst/bench/timing.R")
@@ -33,7 +34,17 @@ compare <- function(work, network, d, floor, rounds, vectors = TRUE, compact_flo
   if (!is.null(compact_floor)) {
     report_ratio("  compacted peers", seconds[grep("duase|compact", names(seconds))], compact_floor)
   }
+  if (vectors) compare_default(network, rounds)
   ratio
+}
+
+compare_default <- function(network, rounds) {
+  d <- length(duase(network)$values)
+  seconds <- time_interleaved(list(function() duase(network), function() duase(network, d)), rounds)
+  cat(sprintf(
+    "%-34s default %.4f s, d given %.4f s | %.2f times as long\n",
+    paste("  d chosen as", d), seconds[1], seconds[2], seconds[1] / seconds[2]
+  ))
 }
 
 rows <- list(
@@ -43,6 +54,9 @@ rows <- list(
   large = function() compare("20M edges, d = 10", large_network(), 10, 3.5, 3),
   gdelt = function() compare("GDELT, d = 5", gdelt_network(), 5, 4, 15),
   counts = function() compare("POLECAT-sized counts, d = 4", polecat_sized_network(), 4, 3, 15),
+  layers = function() compare("40 layers, 2M events, d = 7", many_layers_network(), 7, 4, 9),
+  graph = function() compare("One graph, 3M events, d = 20", one_graph_network(), 20, 3.5, 5),
+  times = function() compare("500 times, 2M events, d = 4", many_times_network(), 4, 5, 9),
   files = function() source("inst/bench/end-to-end.R")$value
 )
 if (length(commandArgs(TRUE)) > 0) rows <- rows[match.arg(commandArgs(TRUE), names(rows), TRUE)]

@@ -1,17 +1,25 @@
 # Times every exported function and method, once each, on networks of very different shapes.
-# Usage, from the package's root: DUASE_DATA=folder Rscript inst/bench/wide.R [--cpu] [networks]
-# `--cpu` gives processor time, which is steadier on a busy machine. The readers are in input.R.
+# Usage, from the package's root: DUASE_DATA=folder Rscript inst/bench/wide.R [flags] [networks]
+# `--cpu` gives processor time, which is steadier on a busy machine. `--all` adds stability() and
+# report(). The readers are in input.R.
 library(duase)
 source("inst/bench/workloads.R")
+source("inst/bench/daily-designs.R")
 options(cli.progress_show_after = Inf)
 grDevices::pdf(NULL)
+
+daily_network <- function() {
+  log <- simulate_daily_log()
+  as_multiplex(log$events, by = "day", nodes = log$nodes)
+}
 
 workloads <- list(
   tiny = list(make_network = function() uneven_network(20, 3, 8, 2000, 2), d = 2),
   findkg = list(make_network = findkg_network, d = 9),
   long = list(make_network = function() uneven_network(200, 2, 1000, 1e6, 4), d = 4),
   layers = list(make_network = function() uneven_network(500, 200, 10, 1e6, 4), d = 4),
-  large = list(make_network = large_network, d = 10)
+  large = list(make_network = large_network, d = 10),
+  daily = list(make_network = daily_network, d = 4)
 )
 
 last <- function(x, margin) utils::tail(dimnames(x)[[margin]], 1)
@@ -24,13 +32,18 @@ calls <- alist(
   as_multiplex(x, transform = "log1p"), newest <- subset(x, times = last(x, 4)),
   most_active(x, 10), merge_layers(x, "all"), unfold(x),
   one <- subset(newest, layers = last(x, 3)), snapshot(x, last(x, 3), last(x, 4)), as_igraph(one),
-  shown(fit <- duase(x, d)), glance(fit), shown(summary(fit)), ase(one, d),
+  merge_nodes(x, stats::setNames(some_nodes(x)[1], some_nodes(x)[2])),
+  project_two_mode(utils::head(edges, 1e5), "from", "to"),
+  duase(x), shown(fit <- duase(x, d)), positions(fit, nodes = some_nodes(x)),
+  glance(fit), shown(summary(fit)), ase(one, d),
   uase(subset(x, layers = last(x, 3)), d), singular_values(x, d), shown(select_dimension(x)),
   omnibus(newest, d), multiple_ase(newest, d),
   shown(slice_distances(fit)), shown(iso_mirror(fit)), shown(iso_mirror(fit, "layer")),
-  shown(change_points(fit)), change_points(fit, type = "slope"), shown(movers(fit, last(x, 4))),
+  shown(change_points(fit)), change_points(fit, type = "slope"), shown(anomalies(fit)),
+  shown(movers(fit, last(x, 4))), shown(node_changes(fit)), shown(changed_edges(fit, last(x, 4))),
   shown(changed_layers(fit, last(x, 4))), shown(trajectories(fit)),
-  shown(cluster_nodes(fit)), shown(cluster_nodes(fit, over = "time")),
+  shown(cluster_nodes(fit)), shown(groups <- cluster_nodes(fit, over = "time")),
+  shown(transitions(groups)), shown(watch <- monitor(x)), alarms(watch),
   shown(test_layers(x, d)), test_times(x, d), vcov(fit), confint(fit, some_nodes(x)),
   predict(fit, utils::head(edges, 1e6)),
   fitted(fit, last(x, 3), last(x, 4), some_nodes(x)), shown(embed_new(fit, newest)),
@@ -38,8 +51,11 @@ calls <- alist(
   sample_rdpg(abs(fit$right[, , 1]) / sqrt(fit$values[1]), family = "poisson"),
   sample_dmprdpg(abs(fit$left) / d, abs(fit$right), family = "poisson")
 )
+# These repeat the whole analysis, so they are timed only on request.
+slow_calls <- alist(shown(stability(fit)), report(fit, tempfile(fileext = ".html")))
 
 arguments <- commandArgs(TRUE)
+if ("--all" %in% arguments) calls <- c(calls, slow_calls)
 clocks <- if ("--cpu" %in% arguments) c("user.self", "sys.self") else "elapsed"
 
 # Seconds as text, or "-" if the package refuses the call.
@@ -62,20 +78,22 @@ time_call <- function(call, inputs) {
 
 time_workload <- function(workload, timed_calls = calls) {
   set.seed(1)
-  vapply(timed_calls, time_call, "", inputs = list2env(workload))
+  # What a refused call leaves unset makes the calls that need it refuse too.
+  vapply(timed_calls, time_call, "", inputs = list2env(c(workload, groups = NA, watch = NA)))
 }
 
 call_label <- function(call) {
   while (is_shown(call) || identical(call[[1]], quote(`<-`))) call <- call[[length(call)]]
   details <- switch(format(call[[1]]),
     summary = format(call[[2]]),
+    duase = toString(call[-1]),
     subset = names(call)[3],
     Filter(is.character, as.list(call))
   )
   paste0("`", call[[1]], "(", toString(details), ")`")
 }
 
-chosen <- setdiff(arguments, "--cpu")
+chosen <- setdiff(arguments, c("--cpu", "--all"))
 if (length(chosen) == 0) chosen <- names(workloads)
 chosen <- match.arg(chosen, names(workloads), several.ok = TRUE)
 # Loading other packages is paid for once in a session, and not by any one call.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/simd.h"
 #include "network/network.h"
 #include "svd/operator.h"
 
@@ -35,6 +36,12 @@ struct BlockPositions {
       low += (count - count / 2) * static_cast<std::size_t>(ids[low + count / 2] < id);
     }
     return low;
+  }
+
+  // Calls loop(positions) with this or, if that will do, a plain array, which keeps a loop tight.
+  template <typename Loop>
+  DUASE_INLINE void specialise(const Loop& loop) const {
+    bucket_bits == 0 ? loop(table + first_id) : loop(*this);
   }
 };
 

@@ -72,10 +72,16 @@ Decomposition::Decomposition(const Problem& problem, int count, const SolverOpti
 void Decomposition::sharpen(int count, const SolverOptions& options) {
   count_ = count;
   tol_ = options.tol;
+  if (!problem_.is_symmetric) {
+    spectrum_ = leading_spectrum(gram_, count, options, executor_, std::move(spectrum_));
+    return;
+  }
   SolverOptions adjusted = options;
-  if (problem_.is_symmetric) adjusted.tol /= kSymmetricMargin;
-  spectrum_ = leading_spectrum(gram_, count, adjusted, executor_, std::move(spectrum_));
-  if (problem_.is_symmetric) signs_ = make_eigenvectors(gram_, spectrum_, executor_);
+  adjusted.tol /= kSymmetricMargin;
+  spectrum_ = {};
+  singular_ = leading_spectrum(gram_, count, adjusted, executor_, std::move(singular_));
+  signs_ = make_eigenvectors(gram_, singular_, spectrum_, executor_);
+  if (options.slack == 0) singular_ = {};
 }
 
 std::vector<double> Decomposition::values() const {

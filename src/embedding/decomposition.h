@@ -42,6 +42,7 @@ class Decomposition {
   double tol_ = 0;
   Gram gram_;
   Spectrum spectrum_;
+  Spectrum singular_;  // of a rough, symmetric problem: what the solver can go on from
   std::vector<int> signs_;
 };
 

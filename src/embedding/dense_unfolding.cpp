@@ -173,15 +173,17 @@ class DenseUnfolding : public Unfolding {
     for (std::size_t row = tile.rows.begin; row < tile.rows.end; ++row) {
       const std::size_t first = cell;
       for (const RowIndex::Window& window : windows) {
-        const BlockPositions positions = receivers.block_positions(window.time);
+        const BlockPositions block = receivers.block_positions(window.time);
         const Range edges = index.edges(row, window);
         const std::size_t shift = cell - edges.begin;
         const auto copy = [&](std::size_t edge, std::size_t count) DUASE_INLINE {
+          block.specialise([&](const auto& positions) DUASE_INLINE {
 #pragma GCC unroll 8
-          for (std::size_t i = 0; i < count; ++i) {
-            columns[edge + shift + i] =
-                static_cast<std::uint16_t>(lanes * (positions[to[edge + i] - 1] - corner));
-          }
+            for (std::size_t i = 0; i < count; ++i) {
+              columns[edge + shift + i] =
+                  static_cast<std::uint16_t>(lanes * (positions[to[edge + i] - 1] - corner));
+            }
+          });
           if (weights == nullptr) return;
           std::memcpy(weights + (edge + shift), edge_weights + edge, count * sizeof(double));
         };

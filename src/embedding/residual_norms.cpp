@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/simd.h"
 #include "embedding/decomposition.h"
 
 namespace duase {
@@ -23,13 +24,17 @@ SideValues sums_of_squares(const NetworkView& network, const Problem& problem, d
     const BlockPositions rows = active[kLeft].block_positions(layer);
     const BlockPositions columns = active[kRight].block_positions(time);
     const std::size_t end = network.end(slice);
-    for (std::size_t edge = network.begin(slice); edge < end; ++edge) {
-      const std::size_t row = rows[network.sender(edge)];
-      const std::size_t column = columns[network.receiver(edge)];
-      double cell = network.weight(edge) * (1 / unit);
-      if (is_scaled) cell *= problem.scales[kLeft][row] * problem.scales[kRight][column];
-      sums[side][side == kLeft ? row : column] += cell * cell;
-    }
+    const double scale = 1 / unit;
+    double* const own = sums[side].data();
+    with_constant(side == kLeft, [&](auto is_left) {
+      for (std::size_t edge = network.begin(slice); edge < end; ++edge) {
+        const auto row = [&] { return rows[network.sender(edge)]; };
+        const auto column = [&] { return columns[network.receiver(edge)]; };
+        double cell = network.weight(edge) * scale;
+        if (is_scaled) cell *= problem.scales[kLeft][row()] * problem.scales[kRight][column()];
+        own[is_left ? row() : column()] += cell * cell;
+      }
+    });
   });
   return sums;
 }
@@ -38,29 +43,33 @@ SideValues sums_of_squares(const NetworkView& network, const Problem& problem, d
 class Remainder {
  public:
   explicit Remainder(std::vector<double> squares)
-      : squares_(std::move(squares)), freedom_(squares_.size(), 1) {}
+      : squares_(std::move(squares)),
+        freedom_(squares_.size(), 1),
+        largest_(*std::max_element(squares_.begin(), squares_.end())) {}
 
-  double largest() const {
-    return std::sqrt(std::max(0.0, *std::max_element(squares_.begin(), squares_.end())));
-  }
+  double largest() const { return std::sqrt(std::max(0.0, largest_)); }
 
   // Takes out the dimension whose unit vector is `scale` times `vector`, and returns the local norm
   // that it met. Earlier dimensions fitted some of a row's noise too, nearly all of it for a hub,
   // so its residual is divided by one minus its leverage, as in regression.
   double take_out(double value, const Strided& vector, double scale) {
     double met = 0;
+    double largest = 0;
     for (std::size_t row = 0; row < squares_.size(); ++row) {
       const double share = scale * vector[row] * scale * vector[row];
       if (share > 0) met += std::max(0.0, squares_[row]) * share / std::max(share, freedom_[row]);
       squares_[row] -= value * value * share;
       freedom_[row] -= share;
+      largest = std::max(largest, squares_[row]);
     }
+    largest_ = largest;
     return std::sqrt(met);
   }
 
  private:
   std::vector<double> squares_;
   std::vector<double> freedom_;
+  double largest_;
 };
 
 // The lengths of one side's positions, as dimensions are added. In a network without loops, the
@@ -72,10 +81,13 @@ class Lengths {
   // Adds a dimension, and returns each node's sum of its unit vector times the lengths before.
   std::vector<double> add(double value, const Strided& vector, double scale) {
     std::vector<double> sums(rows_.nodes);
-    for (std::size_t row = 0; row < squares_.size(); ++row) {
-      const double entry = scale * vector[row];
-      sums[rows_.ids[row] % static_cast<unsigned>(rows_.nodes)] += entry * std::sqrt(squares_[row]);
-      squares_[row] += value * entry * entry;
+    for (int block = 0; block < rows_.blocks; ++block) {
+      const std::size_t first_id = sums.size() * block;
+      for (std::size_t row = rows_.block_begin(block); row < rows_.block_end(block); ++row) {
+        const double entry = scale * vector[row];
+        sums[rows_.ids[row] - first_id] += entry * std::sqrt(squares_[row]);
+        squares_[row] += value * entry * entry;
+      }
     }
     return sums;
   }

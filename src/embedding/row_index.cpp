@@ -12,13 +12,14 @@ RowIndex::RowIndex(const NetworkView& network, const ActiveSides& active, Execut
     // Each edge marks its row's end, and the last mark stays: no branch depends on the edges.
     const int* const from = network.from;
     for (int layer = 0; layer < network.shape.layers; ++layer) {
-      const BlockPositions positions = active[kLeft].block_positions(layer);
       const std::size_t slice = network.shape.slice(layer, time);
       const std::size_t end = network.end(slice);
+      active[kLeft].block_positions(layer).specialise([&](const auto& positions) {
 #pragma GCC unroll 8
-      for (std::size_t edge = network.begin(slice); edge < end; ++edge) {
-        starts[positions[from[edge] - 1] + 1] = edge + 1;
-      }
+        for (std::size_t edge = network.begin(slice); edge < end; ++edge) {
+          starts[positions[from[edge] - 1] + 1] = edge + 1;
+        }
+      });
     }
     for (std::size_t row = 0; row < rows; ++row) {
       starts[row + 1] = std::max(starts[row + 1], starts[row]);

@@ -51,15 +51,45 @@ DUASE_INLINE inline void multiply_cells(const Cell* cells, const double* weights
     if constexpr (kWeighted) term *= weights[index];
     add_to(y + kLanes * (kOnto == kLeft ? row : column), term);
   };
+  // Neighbours often add to one row, and each would wait for the last. So several stretches of the
+  // cells advance together.
+  constexpr std::size_t kStretches = 4;
   // The processor does not fetch the cells far enough ahead by itself.
   constexpr std::size_t kCellsPerLine = 16;
-  constexpr std::size_t kCellsAhead = 512;
-  for (; begin + kCellsPerLine <= end; begin += kCellsPerLine) {
-    __builtin_prefetch(cells + std::min(end, begin + kCellsAhead));
-#pragma GCC unroll 16
-    for (std::size_t offset = 0; offset < kCellsPerLine; ++offset) multiply_cell(begin + offset);
+  constexpr std::size_t kCellsAhead = 128;
+  const std::size_t length = (end - begin) / (kStretches * kCellsPerLine) * kCellsPerLine;
+  for (std::size_t first = begin; first < begin + length; first += kCellsPerLine) {
+#pragma GCC unroll 4
+    for (std::size_t stretch = 0; stretch < kStretches; ++stretch) {
+      __builtin_prefetch(cells + std::min(end, first + stretch * length + kCellsAhead));
+    }
+#pragma GCC unroll 4
+    for (std::size_t index = first; index < first + kCellsPerLine; ++index) {
+#pragma GCC unroll 4
+      for (std::size_t stretch = 0; stretch < kStretches; ++stretch) {
+        multiply_cell(index + stretch * length);
+      }
+    }
   }
+  begin += kStretches * length;
   for (; begin < end; ++begin) multiply_cell(begin);
+}
+
+// Each edge's column, if it takes a search to find. One time's searches stay within the cache.
+std::vector<std::uint32_t> search_columns(const NetworkView& network, const ActiveSet& receivers,
+                                          Executor& executor) {
+  if (receivers.bucket_bits == 0) return {};
+  std::vector<std::uint32_t> found(network.edges());
+  for_each_block(network, executor, [&](Side side, int layer, int time) {
+    if (side == kLeft) return;
+    const BlockPositions columns = receivers.block_positions(time);
+    const std::size_t slice = network.shape.slice(layer, time);
+    const std::size_t end = network.end(slice);
+    for (std::size_t edge = network.begin(slice); edge < end; ++edge) {
+      found[edge] = static_cast<std::uint32_t>(columns[network.receiver(edge)]);
+    }
+  });
+  return found;
 }
 
 struct SparseTile {
@@ -108,22 +138,24 @@ class SparseUnfolding : public Unfolding {
       all_.corners[side].push_back(size(side));
     }
     const std::size_t across = all_.stripes(kRight);
+    const std::vector<std::uint32_t> searched = search_columns(network, active[kRight], executor);
     std::vector<std::size_t>& starts = all_.starts;
     starts.resize(all_.stripes(kLeft) * across + 1);
     executor.for_each(all_.stripes(kLeft), [&](std::size_t stripe) {
       std::vector<std::size_t> counts(across);
-      visit_stripe(network, active, stripe,
+      visit_stripe(network, active, searched, stripe,
                    [&](std::size_t tile, Cell /*cell*/, std::size_t /*edge*/) { ++counts[tile]; });
       std::copy(counts.begin(), counts.end(), &starts[stripe * across + 1]);
     });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     executor.for_each(all_.stripes(kLeft), [&](std::size_t stripe) {
       std::vector<std::size_t> next(&starts[stripe * across], &starts[(stripe + 1) * across]);
-      visit_stripe(network, active, stripe, [&](std::size_t tile, Cell cell, std::size_t edge) {
-        const std::size_t index = next[tile]++;
-        all_.cells[index] = cell;
-        if (network.weights != nullptr) all_.weights[index] = network.weights[edge];
-      });
+      visit_stripe(network, active, searched, stripe,
+                   [&](std::size_t tile, Cell cell, std::size_t edge) {
+                     const std::size_t index = next[tile]++;
+                     all_.cells[index] = cell;
+                     if (network.weights != nullptr) all_.weights[index] = network.weights[edge];
+                   });
     });
     if (cost() < kMostCellsPerLongRow * size(opposite(short_side())))
       set_lone_cells_aside(executor);
@@ -258,7 +290,8 @@ class SparseUnfolding : public Unfolding {
 
   // Calls visit(tile within the stripe, cell, edge) for the edges in a stripe of rows.
   template <typename Visit>
-  void visit_stripe(const NetworkView& network, const ActiveSides& active, std::size_t stripe,
+  void visit_stripe(const NetworkView& network, const ActiveSides& active,
+                    const std::vector<std::uint32_t>& searched, std::size_t stripe,
                     const Visit& visit) const {
     const std::size_t first_row = all_.corners[kLeft][stripe];
     const std::size_t end_row = all_.corners[kLeft][stripe + 1];
@@ -278,7 +311,8 @@ class SparseUnfolding : public Unfolding {
         };
         const std::size_t end = first_edge_from(end_row);
         for (std::size_t edge = first_edge_from(first_row); edge < end; ++edge) {
-          const std::size_t column = columns[network.receiver(edge)];
+          const std::size_t column =
+              searched.empty() ? columns[network.receiver(edge)] : searched[edge];
           visit(column >> column_bits,
                 Cell{static_cast<std::uint16_t>(rows[network.sender(edge)] - first_row),
                      static_cast<std::uint16_t>(column & column_mask)},

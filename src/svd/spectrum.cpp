@@ -73,13 +73,14 @@ Spectrum leading_spectrum(Gram& gram, int count, const SolverOptions& options, E
   return best;
 }
 
-std::vector<int> make_eigenvectors(Gram& gram, Spectrum& spectrum, Executor& executor) {
-  const int count = spectrum.count();
+std::vector<int> make_eigenvectors(Gram& gram, const Spectrum& singular, Spectrum& spectrum,
+                                   Executor& executor) {
+  const int count = singular.count();
+  spectrum = {singular.values, TallMatrix(gram.size(), count), singular.is_from_one_run};
   const TallMatrix both(gram.size(), 2 * count);
   const Columns vectors = both.part(0, count);
   const Columns images = both.part(count, count);
-  copy_columns(spectrum.vectors.all(), vectors);
-  spectrum.next_block = {};
+  copy_columns(singular.vectors.all(), vectors);
 
   // With U = A V / S, the span of V + U has positive eigenvalues only, and that of V - U negative
   // ones. The eigenvectors of V'U say which of the two each direction lies in. Only where `count`

@@ -9,8 +9,9 @@ namespace duase {
 Spectrum leading_spectrum(Gram& gram, int count, const SolverOptions& options, Executor& executor,
                           Spectrum rough = {});
 
-// For a symmetric matrix, turns singular vectors into eigenvectors and returns the eigenvalues'
-// signs. The two differ where both s and -s are eigenvalues.
-std::vector<int> make_eigenvectors(Gram& gram, Spectrum& spectrum, Executor& executor);
+// For a symmetric matrix, turns `singular` vectors into the eigenvectors of `spectrum` and returns
+// the eigenvalues' signs. The two differ where both s and -s are eigenvalues.
+std::vector<int> make_eigenvectors(Gram& gram, const Spectrum& singular, Spectrum& spectrum,
+                                   Executor& executor);
 
 }  // namespace duase
