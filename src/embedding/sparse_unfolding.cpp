@@ -129,7 +129,8 @@ struct Tiles {
 class SparseUnfolding : public Unfolding {
  public:
   SparseUnfolding(const NetworkView& network, const ActiveSides& active, Executor& executor)
-      : Unfolding(network, active), all_(make_tiles(network.edges())) {
+      : Unfolding(network, active) {
+    make_room(all_, network.edges());
     choose_tile_size();
     for (const Side side : {kLeft, kRight}) {
       for (std::size_t corner = 0; corner < size(side); corner += tile_size_[side]) {
@@ -183,8 +184,9 @@ class SparseUnfolding : public Unfolding {
   }
 
  private:
-  Tiles make_tiles(std::size_t cells) const {
-    return {{}, {}, Buffer<Cell>(cells), Buffer<double>(is_weighted() ? cells : 0)};
+  void make_room(Tiles& tiles, std::size_t cells) const {
+    tiles.cells = Buffer<Cell>(cells);
+    if (is_weighted()) tiles.weights = Buffer<double>(cells);
   }
 
   // A cell that is alone in its row of the long side adds only to the diagonal of the Gram matrix.
@@ -204,7 +206,7 @@ class SparseUnfolding : public Unfolding {
     const auto lone = static_cast<std::size_t>(std::count(counts.begin(), counts.end(), 1));
     if (2 * lone < counts.size()) return;
 
-    shared_ = make_tiles(cost() - lone);
+    make_room(shared_, cost() - lone);
     shared_.corners = all_.corners;
     for (std::size_t stripe = 0; stripe < all_.stripes(long_side); ++stripe) {
       std::size_t place = 0;
