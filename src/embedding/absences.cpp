@@ -31,7 +31,7 @@ void sum_over_gaps(const Presence::Stays& gaps, const double* before, std::size_
     Vector<2> sums[pairs] = {};
     for (const Stay& gap : gaps) {
 #pragma GCC unroll 4
-      for (std::size_t pair = 0; pair < pairs; ++pair) {
+      for (std::size_t pair = 0; pair < decltype(pairs)::value; ++pair) {
         Vector<2> at_begin;
         Vector<2> at_end;
         load(at_begin, before + size * gap.begin + first + 2 * pair);
@@ -51,7 +51,7 @@ void add_over_gaps(const Presence::Stays& gaps, const double* terms, std::size_t
     load(own, terms + first);
     for (const Stay gap : gaps) {
 #pragma GCC unroll 4
-      for (std::size_t pair = 0; pair < pairs; ++pair) {
+      for (std::size_t pair = 0; pair < decltype(pairs)::value; ++pair) {
         add_to(steps + size * gap.begin + first + 2 * pair, own[pair]);
         add_to(steps + size * gap.end + first + 2 * pair, -own[pair]);
       }

@@ -30,10 +30,11 @@ void add_row_products(const Factor& a, const Factor& b, std::size_t count, const
         for (std::size_t index = 0; index < count; ++index) {
           const std::size_t row = row_at(index);
 #pragma GCC unroll 4
-          for (std::size_t i = 0; i < tile; ++i) totals[i] += a[row][axis] * b[row][first + i];
+          for (std::size_t i = 0; i < decltype(tile)::value; ++i)
+            totals[i] += a[row][axis] * b[row][first + i];
         }
 #pragma GCC unroll 4
-        for (std::size_t i = 0; i < tile; ++i) sum[first + i] += totals[i];
+        for (std::size_t i = 0; i < decltype(tile)::value; ++i) sum[first + i] += totals[i];
       });
     }
     return;
@@ -106,10 +107,12 @@ void Factor::add_panel_products(const Rows& rows, const double* panel, std::size
         Vector<2> terms;
         load(terms, panel + lanes * row + lane);
 #pragma GCC unroll 4
-        for (std::size_t i = 0; i < tile; ++i) totals[i] += (*this)[row][first + i] * terms;
+        for (std::size_t i = 0; i < decltype(tile)::value; ++i)
+          totals[i] += (*this)[row][first + i] * terms;
       }
 #pragma GCC unroll 4
-      for (std::size_t i = 0; i < tile; ++i) add_to(sum + lanes * (first + i) + lane, totals[i]);
+      for (std::size_t i = 0; i < decltype(tile)::value; ++i)
+        add_to(sum + lanes * (first + i) + lane, totals[i]);
     });
   }
 }
@@ -122,12 +125,13 @@ void Factor::add_to_panel(const Rows& rows, const double* matrix, double scale, 
     for_each_tile(width, [&](std::size_t first, auto tile) DUASE_INLINE {
       Vector<2> weights[tile];
 #pragma GCC unroll 4
-      for (std::size_t i = 0; i < tile; ++i) load(weights[i], matrix + lanes * (first + i) + lane);
+      for (std::size_t i = 0; i < decltype(tile)::value; ++i)
+        load(weights[i], matrix + lanes * (first + i) + lane);
       for (const std::size_t row : rows) {
         const double* const own = values + width * row + first;
         Vector<2> total = own[0] * weights[0];
 #pragma GCC unroll 4
-        for (std::size_t i = 1; i < tile; ++i) total += own[i] * weights[i];
+        for (std::size_t i = 1; i < decltype(tile)::value; ++i) total += own[i] * weights[i];
         add_to(panel + lanes * row + lane, scale * total);
       }
     });

@@ -57,7 +57,7 @@ class Factor {
       for_each_tile(width_, [&](std::size_t first, auto tile) DUASE_INLINE {
         for (std::size_t index = begin; index < end; ++index) {
 #pragma GCC unroll 4
-          for (std::size_t i = 0; i < tile; ++i) step(index, first + i);
+          for (std::size_t i = 0; i < decltype(tile)::value; ++i) step(index, first + i);
         }
       });
     }
