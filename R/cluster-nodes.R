@@ -13,9 +13,10 @@
 #' Each number of groups has a *drop*: the scatter that the last group removed, over the most that
 #' any further one removes. The sharpest drop is chosen, or a larger number, up to the dimension,
 #' whose drop is clear. A clear drop is at least 6, more than comes of cutting up one long cloud.
-#' Groups can also cancel in the sum. So if the network has more dimensions with its slices apart,
-#' it is clustered that way too, and that answer is taken if it has more groups and its drop is
-#' clear or the sharper. A finer answer is not taken if it sorts nodes by when they are present.
+#' Groups can also cancel in the sum. So if the network has more dimensions with its slices apart
+#' than the sum has dimensions or groups, it is clustered that way too, and that answer is taken if
+#' it has more groups and its drop is clear or the sharper. A finer answer is not taken if it sorts
+#' nodes by when they are present.
 #' Many nodes that changed sides together form a group of their own; `over = "time"` shows where
 #' they went.
 #'
@@ -126,7 +127,9 @@ overall_groups <- function(network, tamed, side, groups, degree_correct) {
       summed <- coarse
     }
   }
-  view <- sliced_view(tamed, degree_correct, view$selection$d %||% 0)
+  # Dimensions of the sum that gave no further group say nothing of what the slices hold.
+  known <- min(view$selection$d %||% 0, if (is.null(groups)) nrow(summed$centres))
+  view <- sliced_view(tamed, degree_correct, known)
   sliced <- groups_in_view(view, sides, groups, degree_correct)
   is_better <- is.null(summed$drop) ||
     (adds_groups(sliced, summed) && !splits_by_presence(sliced, summed, network, side))

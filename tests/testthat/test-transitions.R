@@ -108,3 +108,11 @@ test_that("only groups over time are taken", {
   }
   expect_refusal(transitions(cluster_nodes(fit, over = "time")), "at least 2")
 })
+
+test_that("groups that are apart only at first are found in an undirected network", {
+  history <- group_histories[["early merge"]]
+  for (seed in 1:3) {
+    network <- withr::with_seed(seed, sample_history(history$groups, 40, directed = FALSE))
+    expect_identical(found_events(network), history$events)
+  }
+})
