@@ -64,9 +64,10 @@ k-means from Ward's clusters, with busy nodes counting more.
 Each number of groups has a \emph{drop}: the scatter that the last group removed, over the most that
 any further one removes. The sharpest drop is chosen, or a larger number, up to the dimension,
 whose drop is clear. A clear drop is at least 6, more than comes of cutting up one long cloud.
-Groups can also cancel in the sum. So if the network has more dimensions with its slices apart,
-it is clustered that way too, and that answer is taken if it has more groups and its drop is
-clear or the sharper. A finer answer is not taken if it sorts nodes by when they are present.
+Groups can also cancel in the sum. So if the network has more dimensions with its slices apart
+than the sum has dimensions or groups, it is clustered that way too, and that answer is taken if
+it has more groups and its drop is clear or the sharper. A finer answer is not taken if it sorts
+nodes by when they are present.
 Many nodes that changed sides together form a group of their own; \code{over = "time"} shows where
 they went.
 
