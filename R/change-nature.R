@@ -34,9 +34,16 @@ in_untamed_pattern <- function(found, doubtful, movement, network, d) {
   untamed <- learn_movement(views, movement$axis, FALSE, changes = changes)
   untamed[c("known", "seasons")] <- movement[c("known", "seasons")]
   search <- new_search(untamed, if ("kink" %in% changes$kind) "slope" else "level", 1, NULL)
-  vapply(doubtful, function(index) {
+  sees_pattern <- function(changes, index) {
     log_p <- judge_change(search, changes, index)$log_p
     min(log_p[names(log_p) != "volume"], 0) <= log(nature_level)
+  }
+  vapply(doubtful, function(index) {
+    # Of a shift that starts late in its period, most is the step into the next.
+    later <- changes$at[index] + 1L
+    has_room <- changes$kind[index] == "shift" && !later %in% c(changes$at, search$count + 1)
+    sees_pattern(changes, index) ||
+      (has_room && sees_pattern(Map(c, changes, list(later, "shift")), length(changes$at) + 1))
   }, NA)
 }
 

@@ -47,3 +47,15 @@ test_that("where only receivers are judged, nothing is claimed of the senders", 
   expect_output(print(node_changes(fit)), "No receiver changed.*side = \"sender\"")
   expect_output(print(node_changes(fit, side = "sender")), "No sender changed.*\"receiver\"")
 })
+
+test_that("a regrouping late in a period is a change of pattern", {
+  means <- function(groups) ifelse(outer(groups, groups, "=="), 40, 4) * tcrossprod(3 / sqrt(1:40))
+  before <- means(rep(1:4, 10))
+  after <- means(replace(rep(1:4, 10), 1:16, 1))
+  shares <- c(rep(0, 9), 0.2, rep(1, 10))
+  cells <- outer(before, 1 - shares) + outer(after * sum(before) / sum(after), shares)
+  expect_equal(share_of_seeds(5, {
+    counts <- array(rpois(length(cells), cells), dim(cells))
+    identical(change_points(duase(counts, 4))$what, "pattern")
+  }), 1)
+})
