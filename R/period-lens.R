@@ -32,16 +32,15 @@ learn_lens <- function(network, d, most_values = most_node_values) {
   )
 }
 
-# How far one cell can stray. Where hardly any is empty, as among similarities, that is from the
-# median weight and not from zero.
+# How far one cell can stray: its whole weight, unless hardly any cell is empty or even half as
+# heavy, as among similarities. Then it is the range of the weights.
 heavy_edge <- function(network) {
-  weights <- network$edges$weight %||% 1
-  furthest <- function(from) unname(stats::quantile(abs(weights - from), heavy_edge_quantile))
+  weights <- abs(network$edges$weight %||% 1)
+  rare <- 1 - heavy_edge_quantile
+  ends <- stats::quantile(weights, c(rare, heavy_edge_quantile), names = FALSE)
   cells <- prod(dim(network) - c(!network$bipartite, 0, 0, 0))
-  if (length(weights) < heavy_edge_quantile * cells) {
-    return(furthest(0))
-  }
-  max(furthest(stats::median(weights)), (1 - heavy_edge_quantile) * furthest(0))
+  is_level <- length(weights) >= heavy_edge_quantile * cells && ends[1] > ends[2] / 2
+  if (is_level) max(diff(ends), rare * ends[2]) else ends[2]
 }
 
 # Orthonormal directions of the network summed over time, so that no period's noise gets one of its
