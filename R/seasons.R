@@ -39,9 +39,10 @@ find_season <- function(movement, changes) {
   places <- round(movement$axis$places)
   natural <- natural_seasons[[movement$axis$unit %||% "none"]]
   candidates <- setdiff(c(natural, 2:longest_searched_season), movement$seasons)
-  # Nights and weekends may be gaps, so only the places in a cycle that are seen count.
+  # Nights and weekends may be gaps, so in the calendar's cycles only the places seen count.
   seen <- vapply(candidates, function(season) length(unique(places %% season)), 0)
-  candidates <- candidates[length(places) / seen > fewest_cycles - 0.5 & seen > 1]
+  is_natural <- candidates %in% natural & seen > 1 & length(places) / seen > fewest_cycles - 0.5
+  candidates <- candidates[is_natural | fewest_cycles * candidates <= length(places)]
   if (length(candidates) == 0) {
     return(NULL)
   }

@@ -106,7 +106,7 @@ walk, and a line and a slight parabola of random sizes (for kinks, the line is g
 The Kalman filter gives each one's restricted likelihood, and
 EM the share of a view's series that follow it. A season is taken if an analysis of variance
 of the one-step errors finds it at 0.001, among those of the calendar and 2 to 60 periods, that
-repeat more than two and a half times.
+repeat three times; for the calendar's, two and a half.
 }
 
 \section{Changes}{
