@@ -6,6 +6,8 @@ search_chance <- 0.2
 search_patience <- 3
 # A change moves at most this far once the others are known.
 nudge_periods <- 3
+# From this length on, the knee blurs the dates of simulated shifts.
+fewest_long_periods <- 200
 
 # Returns `at` and `kind`, and for each change its `p_value`, its `verdicts` (the `z` and `log_p` in
 # each view) and its `profiles` (twice the log likelihood that each other period gives up);
@@ -27,10 +29,23 @@ search_changes <- function(movement, type, level, wanted = NULL) {
   }
   shares <- vapply(search$scan(changes), `[[`, movement$motions[, 1], "shares")
   found <- c(changes, list(p_value = p_value, verdicts = verdicts))
+  found$at <- sharpen_dates(movement, type, changes, wanted)
   if (is.null(wanted)) found <- join_shifts(found)
   changes <- found[names(changes)]
   profiles <- lapply(seq_along(found$at), date_profile, search = search, changes = changes)
   c(found, list(profiles = profiles, shares = shares))
+}
+
+# In a long series a shift's likelihood ratios lie so far past the knee that they hardly tell one
+# period from the next. So there it is dated once more, with no knee.
+sharpen_dates <- function(movement, type, changes, wanted) {
+  if (length(movement$axis$places) < fewest_long_periods || !"shift" %in% changes$kind) {
+    return(changes$at)
+  }
+  settled <- settle_changes(new_search(c(movement, knee = Inf), type, 1, wanted), changes)
+  same <- changes$kind == "shift" & settled$kind == "shift"
+  at <- ifelse(same, settled$at, changes$at)
+  if (anyDuplicated(at)) changes$at else at
 }
 
 # A shift that starts within a period is a step into that period and another out of it. Shifts in a

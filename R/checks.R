@@ -28,8 +28,12 @@ check_between <- function(x, lower, upper, arg = deparse(substitute(x))) {
 }
 
 check_choice <- function(x, choices, arg = deparse(substitute(x))) {
-  # arg_match0() lists the choices only for a string.
+  # Naming the argument and catching errors would be a twentieth of a small embedding's time.
+  if (rlang::is_string(x, choices)) {
+    return(unname(x))
+  }
   force(arg)
+  # arg_match0() lists the choices only for a string.
   given <- if (identical(x, choices) || rlang::is_string(x)) x else paste0("<", class(x)[1], ">")
   with_our_errors(rlang::arg_match0(given, choices, arg))
 }

@@ -182,7 +182,7 @@ run_motions <- function(cpp_function, view, movement, design, ...) {
     places = movement$axis$places, variances = view$variances, trends = movement$trends,
     design = design, jumps = as.double(view$jumps)
   )
-  knee <- if (length(view$weights) > 1) ratio_knee else Inf
+  knee <- if (length(view$weights) > 1) movement$knee %||% ratio_knee else Inf
   model <- list(motions = movement$motions, touched = touched_share, knee = knee)
   run_core(cpp_function, view, periods, model, ..., task = "Scanning the series")
 }

@@ -1,5 +1,5 @@
-# Time and peak memory of each call on a long, sparse log, and of the mirror of a long series. Each
-# size runs in a process of its own, whose peak includes all that came before. Needs Linux.
+# Time and peak memory of each call on a long, sparse log, and of a long series' changes and mirror.
+# Each size runs in a process of its own, whose peak includes all that came before. Needs Linux.
 # Usage, from the package's root: Rscript inst/bench/daily-log.R [tenth] [full] [mirror]
 
 daily_calls <- function(share) {
@@ -24,7 +24,7 @@ mirror_calls <- function(times) {
   c(bquote(blocks <- array(c(0.05, 0.0125, 0.0125, 0.04), c(2, 2, 1, .(times)))), alist(
     blocks[1, 1, 1, -seq_len(dim(blocks)[4] / 2)] <- 0.075,
     fit <- duase(sample_dmpsbm(200, blocks), d = 2),
-    iso_mirror(fit)
+    change_points(fit), iso_mirror(fit)
   ))
 }
 

@@ -1,5 +1,6 @@
 # Simulated series that the method was not tuned to. Designs N were written after its form was
 # fixed, and designs P after its constants were too.
+# P2 then led to sharper dates in long series, and P6 was written after that.
 # They use the generators of scoreboard-designs.R.
 
 # Negative binomial counts with the n x n x K `means(t)`; a smaller `size` is more overdispersed.
@@ -114,6 +115,14 @@ later_designs <- list(
       means <- uneven_means(rep(1:3, 25), activity * there, 0.4, 0.05, 6)
       means * rep(exp(logs[, time]), each = 75^2)
     }, 120, 0.2)
+  },
+  # 1,500 periods of overdispersed counts. Five of 36 nodes change group at 400.
+  "P6 long counts" = function(changed) {
+    activity <- stats::rlnorm(36, 0, 0.4)
+    means <- lapply(c(0, 5 * changed), function(moved) {
+      uneven_means((1:36 + (1:36 <= moved)) %% 3, activity, 0.7, 0.15)
+    })
+    overdispersed_series(function(time) means[[1 + (time >= 400)]], 1500, 2)
   }
 )
 
@@ -121,8 +130,8 @@ later_quiet_designs <- lapply(later_designs, function(draw) function() draw(FALS
 
 later_changing_designs <- Map(
   function(draw, ...) changing(function() draw(TRUE), ...), later_designs,
-  c(7, 1300, 25, 61, 120, 100, 9, 700, 40, 30, 70),
-  c(rep("pattern", 4), "volume", "turnover", "pattern", "pattern", "volume", "pattern", "turnover"),
-  replace(rep("shift", 11), c(5, 10), "event")
+  c(7, 1300, 25, 61, 120, 100, 9, 700, 40, 30, 70, 400),
+  replace(rep("pattern", 12), c(5, 9, 6, 11), rep(c("volume", "turnover"), each = 2)),
+  replace(rep("shift", 12), c(5, 10), "event")
 )
 names(later_changing_designs) <- paste(names(later_designs), "changed")
