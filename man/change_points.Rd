@@ -135,6 +135,7 @@ The work is linear in the periods, for each change.
 With fewer than about eight times, only a very large change can be told from ordinary movement.
 A graph that only accumulates edges settles quickly at first, which can pass for shifts: give
 each period's new edges instead.
+With 200 times or more, shifts are dated once more without the damping of \eqn{\log L}{log L}.
 The dates in \code{confint()} are those whose likelihood is within Siegmund's bound of the best.
 }
 
