@@ -78,7 +78,9 @@ unzip_files <- function(path, folder) {
 decompress_file <- function(path, folder) {
   kind <- summary(withr::local_connection(file(path, "rt")))$class
   if (kind == "file") {
-    return(path)
+    # Newer versions of R take a bzip2 file for text unless its first ten bytes are sound.
+    is_bzip2 <- identical(readBin(path, "raw", 3), charToRaw("BZh"))
+    return(if (is_bzip2 && has_bytes("(?i)[.]bz2$", path)) refuse_damage() else path)
   }
   copies <- file.path(folder, c(".packed", ".plain"))
   end <- charToRaw("The end of a sound archive.")

@@ -17,7 +17,7 @@ Rscript -e '
   # Tests and benchmarks call testthat and their shared helpers.
   suppressMessages({ library(testthat); library(duase) })
   helpers <- attach(NULL, name = "helpers")
-  shared <- file.path("inst/bench", c("timing.R", "peers.R", "workloads.R"))
+  shared <- file.path("inst/bench", c("timing.R", "peers.R", "workloads.R", "daily-designs.R"))
   for (file in c(Sys.glob("tests/testthat/helper-*.R"), shared)) sys.source(file, helpers)
   found <- c(lintr::lint_package(), lintr::lint_dir("tools"))
   for (lint in found) print(lint)
