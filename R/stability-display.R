@@ -32,12 +32,16 @@ autoplot.duase_stability <- function(object, ...) {
   found <- attr(object, "findings")
   found[c("first", "last")] <- lapply(found[c("first", "last")], function(at) axis$places[at])
   natures <- c("pattern", "volume", "turnover")
+  scales <- list(
+    ggplot2::scale_colour_manual(values = stats::setNames(plot_colours[1:3], natures)),
+    ggplot2::scale_shape_manual(values = c(shift = 16, event = 17, kink = 15))
+  )
   ggplot2::ggplot(found, ggplot2::aes(.data$first, .data$setting, colour = .data$what)) +
     support_marks(object) +
     ggplot2::geom_segment(ggplot2::aes(xend = .data$last, yend = .data$setting), linewidth = 1) +
     ggplot2::geom_point(ggplot2::aes(shape = .data$kind), size = 2.2) +
-    ggplot2::scale_colour_manual(values = stats::setNames(plot_colours[1:3], natures)) +
-    ggplot2::scale_shape_manual(values = c(shift = 16, event = 17, kink = 15)) +
+    # Newer versions of ggplot2 warn of a scale that nothing uses.
+    scales[nrow(found) > 0] +
     ggplot2::expand_limits(x = range(axis$places), y = c(1, length(labels))) +
     slice_axis(short_labels(axis$labels), axis$places) +
     ggplot2::scale_y_reverse(

@@ -63,7 +63,7 @@ autoplot.duase_transitions <- function(object, ...) {
       ggplot2::aes(.data$x, -0.04 * max(layout$bars$bottom), shape = .data$kind), marks,
       size = 2.5
     ) +
-    ggplot2::scale_shape_manual(values = c(splits = 6, merges = 16)) +
+    list(if (nrow(marks) > 0) ggplot2::scale_shape_manual(values = c(splits = 6, merges = 16))) +
     ggplot2::scale_alpha_identity() +
     ggplot2::scale_y_reverse(breaks = NULL) +
     slice_axis(short_labels(names(places)), unname(places)) +
