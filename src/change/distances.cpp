@@ -27,26 +27,27 @@ class RowSums {
 
   // Adds each column's sum of squares of A - B.
   void add_moves(const SlicePair& pair, double* sums) {
-    on_batches(pair, Rows::kInEither,
+    on_batches(pair, RowChoice::kInEither,
                [&](auto count) DUASE_INLINE { add_column_moves<count>(batch_, width_, sums); });
   }
 
   // Raises `largest` to the largest squared length of a row of A - B.
   void find_largest_move(const SlicePair& pair, double& largest) {
-    on_batches(pair, Rows::kInEither, [&](auto count) DUASE_INLINE {
+    on_batches(pair, RowChoice::kInEither, [&](auto count) DUASE_INLINE {
       largest = std::max(largest, largest_move<count>(batch_, width_));
     });
   }
 
   // Adds A'B, which only the nodes active in both contribute to.
   void add_cross(const SlicePair& pair, double* matrix) {
-    on_batches(pair, Rows::kInBoth, [&](auto) DUASE_INLINE { add_batch(batch_, width_, matrix); });
+    on_batches(pair, RowChoice::kInBoth,
+               [&](auto) DUASE_INLINE { add_batch(batch_, width_, matrix); });
   }
 
   // Adds (A - B)'(A - B).
   void add_differences(const SlicePair& pair, double* matrix) {
     std::vector<double> differences(RowBatch::kCapacity * width_);
-    on_batches(pair, Rows::kInEither, [&](auto) DUASE_INLINE {
+    on_batches(pair, RowChoice::kInEither, [&](auto) DUASE_INLINE {
       for (std::size_t row = 0; row < batch_.count; ++row) {
         double* difference = &differences[row * width_];
         for (std::size_t i = 0; i < width_; ++i) {
@@ -61,7 +62,7 @@ class RowSums {
  private:
   // The kernel is told the number of lanes.
   template <typename Kernel>
-  void on_batches(const SlicePair& pair, Rows rows, const Kernel& kernel) {
+  void on_batches(const SlicePair& pair, RowChoice rows, const Kernel& kernel) {
     run_vectorised([&](auto vector) DUASE_INLINE {
       using Lanes = std::integral_constant<int, lanes(decltype(vector)::value)>;
       for_batches(pair, rows, width_, batch_, [&]() DUASE_INLINE { kernel(Lanes()); });

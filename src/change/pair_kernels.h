@@ -14,7 +14,7 @@ namespace duase {
 // A batch that is not yet passed on has room for one more word of nodes.
 static_assert(RowBatch::kCapacity >= 2 * PackedSlice::kWordBits);
 
-enum class Rows : std::uint8_t { kInBoth, kInEither };
+enum class RowChoice : std::uint8_t { kInBoth, kInEither };
 
 // Two slices, restricted to the nodes of the words from `begin` up to `end`.
 struct SlicePair {
@@ -26,7 +26,7 @@ struct SlicePair {
 
 // Passes the nodes that are active in both slices, or in either, to use(), a batch at a time.
 template <typename Use>
-DUASE_INLINE inline void for_batches(const SlicePair& pair, Rows rows, std::size_t width,
+DUASE_INLINE inline void for_batches(const SlicePair& pair, RowChoice rows, std::size_t width,
                                      RowBatch& batch, const Use& use) {
   std::size_t count = 0;
   for (std::size_t word = pair.begin; word < pair.end; ++word) {
@@ -44,7 +44,7 @@ DUASE_INLINE inline void for_batches(const SlicePair& pair, Rows rows, std::size
         batch.second[count] = b.row(bits & ~(bits - 1), width);
       }
     }
-    if (rows == Rows::kInEither) {
+    if (rows == RowChoice::kInEither) {
       // A lone row is put first, whichever slice it is from. That changes only a difference's sign.
       const std::uint64_t lone = a.present & b.present & ~both;
       for (const PackedSlice::Word& own : {a, b}) {
