@@ -62,6 +62,10 @@ network_calls <- c(result_calls, alist(
   align_embedding(x, fit), merge_nodes(x, c("1" = "2")), alarms(monitor(x, d = 2))
 ))
 
+if (!nzchar(system.file(package = "igraph"))) {
+  network_calls <- Filter(function(call) call[[1]] != "as_igraph", network_calls)
+}
+
 fit_calls <- c(result_calls, alist(
   glance(x), vcov(x), confint(x, over = "layer"), simulate(x), fitted(x, 1, 2),
   predict(x, data.frame(from = 1, to = 2, layer = 2, time = 5)), embed_new(x, network),
