@@ -6,7 +6,7 @@ search_chance <- 0.2
 search_patience <- 3
 # A change moves at most this far once the others are known.
 nudge_periods <- 3
-# From this length on, the knee blurs the dates of simulated shifts.
+# The knee blurred dates in simulated series of 2,000 periods, and not in those of 150.
 fewest_long_periods <- 200
 
 # Returns `at` and `kind`, and for each change its `p_value`, its `verdicts` (the `z` and `log_p` in

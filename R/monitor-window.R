@@ -8,7 +8,7 @@ lens_lag <- 12
 most_watched_nodes <- 500
 # A change is dated at most this far back.
 lookback_periods <- 8
-# The tries at those dates overlap. On simulated series they amount to this many, in all views.
+# The tries at those dates overlap, and are counted as two in each of the six views.
 tries_per_period <- 12
 # The periods in which `false_alarm` is the chance of any.
 promised_periods <- 100
@@ -135,7 +135,7 @@ study_latest <- function(watch, views, periods, seasons, also = NULL) {
   open <- open_places(search, changes)
   latest <- length(periods) + 1 - seq_len(lookback_periods)
   tried <- latest > max(changes$at, 1)
-  # What is usual is learnt from the periods before those that are tried.
+  # The last two periods, whose scores a new change raises most, do not set what is usual.
   earlier <- open & row(open) < length(periods) - 1
   shifts <- scored_as(search, "shift")
   verdicts <- lapply(scan_movement(movement, changes, search$kinds), function(scan) {

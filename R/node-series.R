@@ -69,8 +69,8 @@ followed_nodes <- function(network, side, most, chosen) {
 
 # Each period's total weight, and that of the squared weights.
 period_sums <- function(network) {
-  sums <- run_core(cpp_slice_sums, network, task = "Counting")
-  rowsum(sums, rep(seq_along(network$times), each = length(network$layers)))
+  totals <- tally_layers(network)
+  cbind(totals$observed, totals$squares)
 }
 
 # The view from which the season is learnt.

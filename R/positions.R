@@ -51,13 +51,9 @@ is_side_name <- function(name) {
   if (name == "left" || name == "right") x[[name]] else .subset2(x, name, exact = FALSE)
 }
 
+# Groups have fields that are made on use too, and both pick them through `[[`.
 #' @export
-`[.duase_fit` <- function(x, i) {
-  if (missing(i) || !is.character(i)) {
-    return(NextMethod())
-  }
-  lapply(rlang::set_names(i), function(name) x[[name]])
-}
+`[.duase_fit` <- `[.duase_clusters`
 
 #' @export
 `[[<-.duase_fit` <- function(x, i, value) {
