@@ -149,8 +149,24 @@ cpp_network_totals <- function(network, directed, bipartite, runner) {
     .Call(`_duase_cpp_network_totals`, network, directed, bipartite, runner)
 }
 
+cpp_even_out_cells <- function(network, unit, volumes, heavy_ratio, runner) {
+    .Call(`_duase_cpp_even_out_cells`, network, unit, volumes, heavy_ratio, runner)
+}
+
 cpp_tally_ties <- function(network, as_sender, nodes, basis, layers, scales, own_runs, partner_runs, runner) {
     .Call(`_duase_cpp_tally_ties`, network, as_sender, nodes, basis, layers, scales, own_runs, partner_runs, runner)
+}
+
+cpp_likeliest_changes <- function(series, periods, model, owners, followers, signature, starts, runner) {
+    .Call(`_duase_cpp_likeliest_changes`, series, periods, model, owners, followers, signature, starts, runner)
+}
+
+cpp_series_moves <- function(series, owners, changes, runner) {
+    .Call(`_duase_cpp_series_moves`, series, owners, changes, runner)
+}
+
+cpp_displacements <- function(series, owners, changes, runner) {
+    .Call(`_duase_cpp_displacements`, series, owners, changes, runner)
 }
 
 cpp_check_rows <- function(rows, runner) {

@@ -87,44 +87,23 @@ judge_shifts <- function(series, side, study) {
   whole <- movement_design(study$movement, no_changes)
   verdicts <- by_presence(series, side, study, whole, function(part, movement, design, periods) {
     count <- length(periods)
-    ratios <- series_ratios(part, movement, design, change_signature("shift", movement))
-    owner <- match(part$node, unique(part$node))
-    starts <- seq(fewest_periods_before + 1, count)
-    at <- starts[max.col(rowsum(t(ratios[starts, , drop = FALSE]), owner), "first")]
-    is_after <- outer(seq_len(count), at[owner], ">=")
-    contrasts <- is_after / rep(count + 1 - at[owner], each = count) -
-      (!is_after) / rep(at[owner] - 1, each = count)
-    rest <- part$values - scale_columns(is_after, colSums(contrasts * part$values))
-    own <- node_verdicts(part, ratios[cbind(at[owner], seq_along(owner))], contrasts, rest)
-    own$tries <- length(starts)
-    own$p_value <- own$tries * own$p_value
-    moves <- displacements(part, owner, contrasts, design)
-    own$at <- periods[at]
-    own$size <- moves$size
-    own$path <- lapply(seq_along(at), function(node) {
-      replace(rep(NA_real_, nrow(whole)), periods, moves$paths[node, ])
+    starts <- c(fewest_periods_before + 1, count)
+    found <- likeliest_changes(part, movement, design, change_signature("shift", movement), starts)
+    distinct <- unique(found$at)
+    contrasts <- vapply(distinct, FUN.VALUE = double(count), function(at) {
+      rep(c(-1 / (at - 1), 1 / (count + 1 - at)), c(at - 1, count + 1 - at))
     })
+    steps <- function(design) node_contrasts(contrasts, match(found$at, distinct), design)
+    own <- node_verdicts(part, found$ratios, steps(matrix(1, count)))
+    own$tries <- count - fewest_periods_before
+    own$p_value <- own$tries * own$p_value
+    moves <- run_core(cpp_displacements, part, part$owner, steps(design), task = "Following nodes")
+    own$at <- periods[found$at]
+    own$size <- moves$sizes
+    paths <- matrix(NA_real_, nrow(whole), nrow(own))
+    paths[periods, ] <- moves$paths
+    own$path <- lapply(seq_len(nrow(own)), function(node) paths[, node])
     own
   })
   verdicts %||% list2DF(c(no_verdicts, list(size = numeric(), path = list())))
-}
-
-# For each `owner` of some series, the `size` of its change and a row of `paths`.
-displacements <- function(series, owner, contrasts, design) {
-  values <- series$values
-  if (ncol(design) > 1) values <- without_nuisance(values, contrasts, design)
-  values <- scale_columns(values, 1 / sqrt(step_variances(values, series$floors)))
-  moves <- colSums(contrasts * values)
-  size <- sqrt(c(rowsum(moves^2, owner)))
-  from_before <- t(values) + colSums(pmin(contrasts, 0) * values)
-  list(size = size, paths = rowsum(from_before * moves, owner) / pmax(size, .Machine$double.xmin))
-}
-
-# Takes the effects of season and exposure out of series, as least squares finds them beside each
-# one's own step.
-without_nuisance <- function(values, steps, design) {
-  factors <- qr(design)
-  left <- qr.resid(factors, steps)
-  sizes <- colSums(left * values) / pmax(colSums(left^2), rounding_share * colSums(steps^2))
-  qr.resid(factors, values) + scale_columns(steps - left, sizes)
 }

@@ -96,23 +96,20 @@ judged_sides <- function(network, side) {
 no_verdicts <- data.frame(node = 0L, p_value = 0, strength = 0, tries = 0, at = 0L)[0, ]
 
 # Calls `judge(part, movement, design, periods)` on the series of the nodes that are present in the
-# same `periods`, and binds the data frames that it returns; NULL if there are none. The motions
-# that the series of one part follow are more likely in the next.
+# same `periods`, and binds the data frames that it returns; NULL if there are none. A part also
+# numbers the `owner` of each series. The motions that it has `learnt` are more likely in the next.
 by_presence <- function(series, side, study, design, judge) {
   runs <- presence_runs(study$network, side)
   stays <- if (!is.null(runs)) split(paste(runs$first, runs$last), runs$node)
   pattern <- if (is.null(runs)) "" else vapply(stays, toString, "")[as.character(series$node)]
   groups <- split(seq_along(series$node), rep_len(pattern, length(series$node)))
-  followers <- new.env()
+  learnt <- list2env(list(followers = matrix(0, nrow(study$movement$motions), 2)))
   parts <- lapply(unname(groups[order(-lengths(groups))]), function(columns) {
     periods <- seq_along(series$variances)
     part <- series
     if (!is.null(runs)) {
       periods <- which(runs_as_matrix(runs, series$node[columns[1]], periods))
-      part <- keep_node_series(series, columns)
-      part[c("values", "sampling")] <- lapply(part[c("values", "sampling")], function(values) {
-        values[periods, , drop = FALSE]
-      })
+      part <- keep_node_series(series, columns, periods)
       part$variances <- part$variances[periods]
     }
     movement <- study$movement
@@ -120,53 +117,51 @@ by_presence <- function(series, side, study, design, judge) {
     movement$trends <- movement$trends[periods, , drop = FALSE]
     design <- design[periods, , drop = FALSE]
     if (length(periods) - qr(design)$rank > least_node_freedom) {
-      judge(c(part, followers = followers), movement, design, periods)
+      part$owner <- match(part$node, unique(part$node))
+      judge(c(part, learnt = learnt), movement, design, periods)
     }
   })
   do.call(rbind, parts)
 }
 
-# A periods x series matrix of twice the log likelihood ratio of a change with the `signature`.
-series_ratios <- function(series, movement, design, signature) {
+# Of the periods from `starts[1]` to `starts[2]`, the one `at` which each node is likeliest to have a
+# change with the `signature`; and there, twice the log likelihood `ratios` of its series.
+likeliest_changes <- function(part, movement, design, signature, starts) {
   # A node's series are judged one by one, so nothing is pooled or damped.
   scan <- function(view, periods, model, ...) {
-    cpp_scan_series(view, periods, replace(model, c("touched", "knee"), list(1, Inf)), ...)
+    cpp_likeliest_changes(view, periods, replace(model, c("touched", "knee"), list(1, Inf)), ...)
   }
-  ratios <- array(0, dim(series$values))
-  motions <- movement$motions
-  views <- split(seq_along(series$node), ifelse(series$is_activity, "activity", "partners"))
-  for (name in names(views)) {
-    own <- views[[name]]
-    view <- list(
-      values = series$values[, own, drop = FALSE], floors = series$floors[own],
-      weights = series$weights[own], variances = series$variances
-    )
-    known <- series$followers[[name]] %||% 0
-    movement$motions[, "prior"] <- motions[, "prior"] + known
-    found <- run_motions(scan, view, movement, design, list(signature), seq_along(own))
-    series$followers[[name]] <- known + length(own) * found$shares
-    ratios[, own] <- found$scores / rep(view$weights, each = nrow(ratios))
-  }
-  ratios
+  learnt <- part$learnt
+  found <- run_motions(scan, part, movement, design, part$owner, learnt$followers, signature, starts)
+  learnt$followers <- found$followers
+  found
 }
 
-# Each node's `p_value` and `strength`, from its series' likelihood `ratios` for one change. The
-# `contrasts` measure that change: a vector over the periods, or a column for each series. `rest`
-# is what it leaves of their values.
-node_verdicts <- function(series, ratios, contrasts, rest) {
-  moves <- colSums(contrasts * series$values)^2
-  noise <- colSums(contrasts^2 * series$sampling) + .Machine$double.xmin
+# As `NodeContrasts` in src/series/node_moves.h, beside the effects of a `design`.
+node_contrasts <- function(contrasts, which, design) {
+  factors <- qr(design)
+  basis <- qr.Q(factors)[, seq_len(factors$rank), drop = FALSE]
+  list(contrasts = as.matrix(contrasts), which = which, basis = basis)
+}
+
+# Each node's `p_value` and `strength`, from its series' likelihood `ratios` for one change, which
+# the node_contrasts() in `changes` measure.
+node_verdicts <- function(series, ratios, changes) {
+  moves <- run_core(cpp_series_moves, series, series$owner, changes, task = "Following nodes")
   # A few edges are far from normal, so a move must also stand out from the edges that make it.
   # Steady weights vary less than that says.
   usual <- colMeans(series$sampling)
-  steadiness <- pmin(1, step_variances(rest, series$floors) / usual)
-  squares <- pmin(with_lumps(ratios, series$lumps), moves / (steadiness * noise))
+  steadiness <- pmin(1, moves$noises / usual)
+  noise <- steadiness * (moves$variances + .Machine$double.xmin)
+  squares <- pmin(with_lumps(ratios, series$lumps), moves$sizes^2 / noise)
   p_value <- stats::pchisq(squares, 1, lower.tail = FALSE)
-  node <- factor(series$node, unique(series$node))
-  by_node <- function(values, summary) vapply(split(values, node), summary, 0, USE.NAMES = FALSE)
+  largest <- function(values) {
+    rows <- order(series$owner, -values)
+    values[rows[!duplicated(series$owner[rows])]]
+  }
   data.frame(
-    node = unique(series$node), p_value = pmin(1, tabulate(node) * by_node(p_value, min)),
-    strength = by_node(moves / usual, max), tries = 1, at = 0L
+    node = unique(series$node), p_value = pmin(1, -tabulate(series$owner) * largest(-p_value)),
+    strength = largest(moves$sizes^2 / usual), tries = 1, at = 0L
   )
 }
 
@@ -176,11 +171,6 @@ node_verdicts <- function(series, ratios, contrasts, rest) {
 with_lumps <- function(squares, lumps) {
   u <- pmax(sqrt(pmax(squares, 0) * lumps), rounding_share)
   2 * squares * (asinh(u) / u - 1 / (1 + sqrt(1 + u^2)))
-}
-
-# Each series' noise, as its steps show it.
-step_variances <- function(values, floors) {
-  colMeans(diff(values)^2) / 2 + floors / nrow(values)
 }
 
 # The verdicts on one comparison: `effect` is its trace over the study's periods, and `design` has
@@ -195,9 +185,9 @@ judge_effect <- function(study, effect, design, series) {
       }
       # At the first period, this signature is the effect itself.
       signature <- list(start = effect, carry = 0 * effect, push = effect)
-      ratios <- series_ratios(part, movement, design, signature)[1, ]
-      rest <- qr.resid(qr(cbind(design, effect)), part$values)
-      node_verdicts(part, ratios, contrast / sum(contrast^2), rest)
+      found <- likeliest_changes(part, movement, design, signature, c(1, 1))
+      changes <- node_contrasts(contrast / sum(contrast^2), found$at, design)
+      node_verdicts(part, found$ratios, changes)
     }) %||% no_verdicts
   })
 }

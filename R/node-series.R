@@ -38,16 +38,11 @@ even_out_cells <- function(network) {
   if (is.null(network$edges$weight)) {
     return(network)
   }
-  sizes <- abs(network$edges$weight) / stats::median(abs(network$edges$weight))
-  slices <- cells_per_slice(network)
-  pairs <- number_pairs(network$edges$from, network$edges$to)$codes
-  cells <- number_pairs(pairs, rep.int(row(slices), slices))$codes
-  means <- (rowsum(sizes, cells) / ncol(slices))[cells]
-  times <- rep.int(col(slices), slices)
-  volumes <- rowsum(sizes, times)
-  heavy <- heavy_cell_ratio * (1 + means * (volumes / mean(volumes))[times])
-  sizes <- pmin(sizes, heavy) + heavy * log(pmax(sizes / heavy, 1))
-  network$edges$weight <- sign(network$edges$weight) * sizes / (1 + means)
+  volumes <- period_sums(network)[, 1]
+  network$edges$weight <- run_core(
+    cpp_even_out_cells, network, usual_weight(network), volumes / mean(volumes), heavy_cell_ratio,
+    task = "Following nodes"
+  )
   network
 }
 
@@ -99,18 +94,19 @@ node_series <- function(network, side, layers) {
   runs <- presence_runs(network, side$name)
   scales <- if (is.null(runs)) sums[, 1] else scales_among_present(network, side)
   series <- tally_ties(network, side, layers, scales)
-  features <- 1 + nrow(side$basis) + length(layers)
-  series$node <- rep(side$nodes, each = features)
-  series$is_activity <- rep_len(seq_len(features) == 1, length(series$node))
-  series <- keep_node_series(series, which(series$floors > 0))
+  series$node <- c(side$nodes, rep(side$nodes, each = nrow(side$basis) + length(layers)))
+  series$is_activity <- seq_along(series$node) <= length(side$nodes)
+  if (!all(series$floors > 0)) series <- keep_node_series(series, which(series$floors > 0))
   # By their own variances, the series that moved would teach the model that a step is ordinary.
   series$weights <- colMeans(series$sampling)^variance_power
   noise <- sums[, 2] / scales^2 / if (is.null(runs)) 1 else sum_over_present(runs, nrow(sums))
   c(series, list(variances = noise / stats::median(noise)))
 }
 
-keep_node_series <- function(series, kept) {
-  for (field in c("values", "sampling")) series[[field]] <- series[[field]][, kept, drop = FALSE]
+keep_node_series <- function(series, kept, periods = TRUE) {
+  for (name in c("values", "sampling")) {
+    series[[name]] <- series[[name]][periods, kept, drop = FALSE]
+  }
   by_series <- intersect(c("floors", "lumps", "node", "is_activity", "weights"), names(series))
   series[by_series] <- lapply(series[by_series], `[`, kept)
   series

@@ -471,6 +471,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_even_out_cells
+Rcpp::NumericVector cpp_even_out_cells(const Rcpp::List& network, double unit, const std::vector<double>& volumes, double heavy_ratio, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_even_out_cells(SEXP networkSEXP, SEXP unitSEXP, SEXP volumesSEXP, SEXP heavy_ratioSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< double >::type unit(unitSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type volumes(volumesSEXP);
+    Rcpp::traits::input_parameter< double >::type heavy_ratio(heavy_ratioSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_even_out_cells(network, unit, volumes, heavy_ratio, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tally_ties
 Rcpp::List cpp_tally_ties(const Rcpp::List& network, bool as_sender, const std::vector<int>& nodes, const Rcpp::NumericMatrix& basis, const std::vector<int>& layers, const std::vector<double>& scales, SEXP own_runs, SEXP partner_runs, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_tally_ties(SEXP networkSEXP, SEXP as_senderSEXP, SEXP nodesSEXP, SEXP basisSEXP, SEXP layersSEXP, SEXP scalesSEXP, SEXP own_runsSEXP, SEXP partner_runsSEXP, SEXP runnerSEXP) {
@@ -486,6 +500,49 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type partner_runs(partner_runsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_tally_ties(network, as_sender, nodes, basis, layers, scales, own_runs, partner_runs, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_likeliest_changes
+Rcpp::List cpp_likeliest_changes(const Rcpp::List& series, const Rcpp::List& periods, const Rcpp::List& model, const std::vector<int>& owners, const Rcpp::NumericMatrix& followers, const Rcpp::List& signature, const std::vector<int>& starts, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_likeliest_changes(SEXP seriesSEXP, SEXP periodsSEXP, SEXP modelSEXP, SEXP ownersSEXP, SEXP followersSEXP, SEXP signatureSEXP, SEXP startsSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type series(seriesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type periods(periodsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type owners(ownersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type followers(followersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type signature(signatureSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_likeliest_changes(series, periods, model, owners, followers, signature, starts, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_series_moves
+Rcpp::List cpp_series_moves(const Rcpp::List& series, const std::vector<int>& owners, const Rcpp::List& changes, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_series_moves(SEXP seriesSEXP, SEXP ownersSEXP, SEXP changesSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type series(seriesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type owners(ownersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type changes(changesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_series_moves(series, owners, changes, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_displacements
+Rcpp::List cpp_displacements(const Rcpp::List& series, const std::vector<int>& owners, const Rcpp::List& changes, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_displacements(SEXP seriesSEXP, SEXP ownersSEXP, SEXP changesSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type series(seriesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type owners(ownersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type changes(changesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_displacements(series, owners, changes, runner));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -750,7 +807,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_unfold", (DL_FUNC) &_duase_cpp_unfold, 2},
     {"_duase_cpp_node_totals", (DL_FUNC) &_duase_cpp_node_totals, 2},
     {"_duase_cpp_network_totals", (DL_FUNC) &_duase_cpp_network_totals, 4},
+    {"_duase_cpp_even_out_cells", (DL_FUNC) &_duase_cpp_even_out_cells, 5},
     {"_duase_cpp_tally_ties", (DL_FUNC) &_duase_cpp_tally_ties, 9},
+    {"_duase_cpp_likeliest_changes", (DL_FUNC) &_duase_cpp_likeliest_changes, 8},
+    {"_duase_cpp_series_moves", (DL_FUNC) &_duase_cpp_series_moves, 4},
+    {"_duase_cpp_displacements", (DL_FUNC) &_duase_cpp_displacements, 4},
     {"_duase_cpp_check_rows", (DL_FUNC) &_duase_cpp_check_rows, 2},
     {"_duase_cpp_find_rows", (DL_FUNC) &_duase_cpp_find_rows, 4},
     {"_duase_cpp_position_array", (DL_FUNC) &_duase_cpp_position_array, 5},

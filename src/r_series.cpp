@@ -1,53 +1,8 @@
 #include <algorithm>
 
 #include "convert.h"
-#include "series/scan.h"
+#include "convert_series.h"
 #include "series/tallies.h"
-
-namespace {
-
-using Numbers = std::vector<double>;
-
-Numbers numbers(const Rcpp::List& list, const char* name, std::size_t count) {
-  auto values = Rcpp::as<Numbers>(list[name]);
-  duase::require_intact(values.size() == count);
-  return values;
-}
-
-duase::SeriesSet view_series(const Rcpp::List& view) {
-  SEXP values = view["values"];
-  duase::require_intact(Rf_isReal(values) && Rf_nrows(values) > 1 && Rf_ncols(values) > 0);
-  const auto for_each_series = [&](SEXP field) {
-    duase::require_intact(Rf_isReal(field) && Rf_length(field) == Rf_ncols(values));
-    return REAL(field);
-  };
-  return {REAL(values), for_each_series(view["floors"]), for_each_series(view["weights"]),
-          static_cast<std::size_t>(Rf_ncols(values))};
-}
-
-duase::Periods read_periods(const Rcpp::List& periods, std::size_t count) {
-  const auto columns = [&](const char* name) {
-    auto values = Rcpp::as<Numbers>(periods[name]);
-    duase::require_intact(values.size() % count == 0);
-    return values;
-  };
-  return {numbers(periods, "places", count), numbers(periods, "variances", count),
-          columns("design"), columns("trends"), columns("jumps")};
-}
-
-duase::MotionModel read_model(const Rcpp::List& model) {
-  const Rcpp::NumericMatrix motions = model["motions"];
-  duase::require_intact(motions.nrow() > 0 && motions.ncol() == 5);
-  duase::MotionModel read{
-      {}, {}, Rcpp::as<double>(model["touched"]), Rcpp::as<double>(model["knee"])};
-  for (int row = 0; row < motions.nrow(); ++row) {
-    read.motions.push_back({motions(row, 0), motions(row, 1), motions(row, 2), motions(row, 3)});
-    read.prior.push_back(motions(row, 4));
-  }
-  return read;
-}
-
-}  // namespace
 
 // See run_motions() in R/ordinary-movement.R.
 // [[Rcpp::export(rng = false)]]
@@ -55,18 +10,17 @@ Rcpp::List cpp_scan_series(const Rcpp::List& view, const Rcpp::List& periods,
                            const Rcpp::List& model, const Rcpp::List& signatures,
                            const std::vector<int>& groups, const Rcpp::List& runner) {
   duase::Executor executor = duase::make_executor(runner);
-  const duase::SeriesSet series = view_series(view);
+  const duase::SeriesSet series = duase::view_series(view);
   const std::size_t count = Rf_nrows(view["values"]);
   duase::require_intact(groups.size() == series.count && signatures.size() > 0 &&
                         std::is_sorted(groups.begin(), groups.end()));
   std::vector<duase::Signature> traces;
   for (const Rcpp::List signature : signatures) {
-    traces.push_back({numbers(signature, "start", count), numbers(signature, "carry", count),
-                      numbers(signature, "push", count)});
+    traces.push_back(duase::read_signature(signature, count));
   }
-  const duase::Scan scan =
-      duase::scan_series(series, duase::from_zero(groups, series.count),
-                         read_periods(periods, count), read_model(model), traces, executor);
+  const duase::Scan scan = duase::scan_series(series, duase::from_zero(groups, series.count),
+                                              duase::read_periods(periods, count),
+                                              duase::read_model(model), traces, executor);
   return Rcpp::List::create(Rcpp::_["scores"] = scan.scores, Rcpp::_["shares"] = scan.shares,
                             Rcpp::_["freedom"] = scan.freedom);
 }
@@ -74,11 +28,11 @@ Rcpp::List cpp_scan_series(const Rcpp::List& view, const Rcpp::List& periods,
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_whiten_series(const Rcpp::List& view, const Rcpp::List& periods,
                                       const Rcpp::List& model, const Rcpp::List& runner) {
-  const duase::SeriesSet series = view_series(view);
+  const duase::SeriesSet series = duase::view_series(view);
   Rcpp::NumericMatrix whitened(Rf_nrows(view["values"]), static_cast<int>(series.count));
   duase::Executor executor = duase::make_executor(runner);
-  duase::whiten_series(series, read_periods(periods, whitened.nrow()), read_model(model), executor,
-                       whitened.begin());
+  duase::whiten_series(series, duase::read_periods(periods, whitened.nrow()),
+                       duase::read_model(model), executor, whitened.begin());
   return whitened;
 }
 
