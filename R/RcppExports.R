@@ -169,6 +169,10 @@ cpp_displacements <- function(series, owners, changes, runner) {
     .Call(`_duase_cpp_displacements`, series, owners, changes, runner)
 }
 
+cpp_step_cosines <- function(one, in_one, other, in_other) {
+    .Call(`_duase_cpp_step_cosines`, one, in_one, other, in_other)
+}
+
 cpp_check_rows <- function(rows, runner) {
     .Call(`_duase_cpp_check_rows`, rows, runner)
 }

@@ -101,7 +101,8 @@ read_changes <- function(changes, labels) {
 # One result of class `name` from the `tables` of the `comparisons`, with the column `change` if
 # they are of changes. `empty` has the columns, in case there are none. `...` are its attributes.
 stack_comparisons <- function(comparisons, tables, empty, name, ...) {
-  table <- if (length(tables) > 0) do.call(rbind, c(tables, make.row.names = FALSE)) else empty
+  table <- if (length(tables) == 0) empty else tables[[1]]
+  if (length(tables) > 1) table <- do.call(rbind, c(tables, make.row.names = FALSE))
   text <- vapply(comparisons, `[[`, "", "text")
   if (isTRUE(attr(comparisons, "by_change"))) {
     names(text) <- vapply(comparisons, `[[`, "", "change")

@@ -98,10 +98,11 @@ movers <- function(fit, at, before = NULL, side = NULL, over = "time", normalise
   tests <- test_comparisons(fit, series, comparisons, sides)
   tables <- Map(comparisons, tests, f = function(comparison, test) {
     table <- node_shares(comparison, series)
-    table[c("p_value", "p_adjusted")] <- test[match(table$node, test$node), -1]
+    judged <- match(table$node, test$node)
+    table[c("p_value", "p_adjusted")] <- lapply(test[-1], `[`, judged)
     table$status <- node_statuses(network, series, comparison, sides)
-    table <- table[!is.na(table$status), ]
-    table[order(!has_moved(table), -table$distance), ]
+    rows <- order(!has_moved(table), -table$distance)
+    list2DF(lapply(table, `[`, rows[!is.na(table$status)[rows]]))
   })
   empty <- data.frame(
     node = "", distance = 0, share = 0, activity = 0, direction = 0, p_value = 0, p_adjusted = 0,
@@ -134,15 +135,16 @@ node_shares <- function(comparison, series) {
   }
   now <- mean_over(comparison$at)
   then <- mean_over(comparison$before)
+  lengths <- sqrt(rowSums(now^2))
   distance <- sqrt(rowSums((now - then)^2))
   distance[is.nan(distance)] <- NA
   squared <- replace(distance^2, is.na(distance), 0)
-  activity <- pmin((sqrt(rowSums(now^2)) - sqrt(rowSums(then^2)))^2, squared, na.rm = TRUE)
-  total <- if (sum(squared) > rounding_share^2 * sum(now^2, na.rm = TRUE)) sum(squared) else Inf
-  data.frame(
+  activity <- pmin((lengths - sqrt(rowSums(then^2)))^2, squared, na.rm = TRUE)
+  total <- if (sum(squared) > rounding_share^2 * sum(lengths^2, na.rm = TRUE)) sum(squared) else Inf
+  list2DF(list(
     node = series$rows$nodes, distance = distance, share = squared / total,
     activity = activity / total, direction = (squared - activity) / total
-  )
+  ))
 }
 
 # NA for a node that is absent from both sides of the comparison.

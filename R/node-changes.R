@@ -63,7 +63,7 @@ node_changes <- function(fit, nodes = NULL, side = NULL, threads = getOption("du
   series <- study_series(study)
   verdicts <- judge_nodes(study, function(own, side) judge_shifts(own, side, study), series)
   found <- join_sides(verdicts, series, network, sides)
-  named <- union(intersect(found$node, chosen %||% labels), chosen)
+  named <- if (is.null(chosen)) found$node else union(intersect(found$node, chosen), chosen)
   found <- found[match(named, found$node), ]
   table <- data.frame(
     node = named, time = study$network$times[found$at], size = found$size,

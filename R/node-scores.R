@@ -31,6 +31,9 @@ judge_nodes <- function(study, judge, series) {
     dropped <- list(from = aside$sender %||% aside$receiver, to = aside$receiver)
     study$network <- without_edges_of(study$network, dropped)
     if (is.null(study$network)) break
+    study$sides <- Map(study$sides, aside, f = function(side, known) {
+      replace(side, "nodes", list(setdiff(side$nodes, known)))
+    })
     again <- Map(judge, study_series(study), names(series))
     verdicts <- Map(verdicts, again, aside, f = function(old, new, known) {
       # A node whose ties are all with those movers shows nothing of its own.
@@ -47,12 +50,13 @@ study_series <- function(study) {
 
 # For the nodes of both sides, by position: how far the steps of their two activities agree.
 reciprocities <- function(series, count) {
-  steps <- lapply(series, function(own) diff(own$values[, own$is_activity, drop = FALSE]))
+  # The activities are the first series.
   nodes <- lapply(series, function(own) own$node[own$is_activity])
   both <- intersect(nodes[[1]], nodes[[2]])
-  steps <- Map(function(own, node) own[, match(both, node), drop = FALSE], steps, nodes)
-  sizes <- sqrt(colSums(steps[[1]]^2) * colSums(steps[[2]]^2))
-  replace(rep(1, count), both, pmin(abs(colSums(steps[[1]] * steps[[2]])) / sizes, 1, na.rm = TRUE))
+  cosines <- cpp_step_cosines(
+    series[[1]]$values, match(both, nodes[[1]]), series[[2]]$values, match(both, nodes[[2]])
+  )
+  replace(rep(1, count), both, pmin(abs(cosines), 1, na.rm = TRUE))
 }
 
 # One row for each node, strongest first, from the side on which it stands out most. `node` becomes

@@ -546,6 +546,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_step_cosines
+std::vector<double> cpp_step_cosines(const Rcpp::NumericMatrix& one, std::vector<int> in_one, const Rcpp::NumericMatrix& other, std::vector<int> in_other);
+RcppExport SEXP _duase_cpp_step_cosines(SEXP oneSEXP, SEXP in_oneSEXP, SEXP otherSEXP, SEXP in_otherSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type one(oneSEXP);
+    Rcpp::traits::input_parameter< std::vector<int> >::type in_one(in_oneSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type other(otherSEXP);
+    Rcpp::traits::input_parameter< std::vector<int> >::type in_other(in_otherSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_step_cosines(one, in_one, other, in_other));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_check_rows
 bool cpp_check_rows(const Rcpp::List& rows, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_check_rows(SEXP rowsSEXP, SEXP runnerSEXP) {
@@ -812,6 +825,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_likeliest_changes", (DL_FUNC) &_duase_cpp_likeliest_changes, 8},
     {"_duase_cpp_series_moves", (DL_FUNC) &_duase_cpp_series_moves, 4},
     {"_duase_cpp_displacements", (DL_FUNC) &_duase_cpp_displacements, 4},
+    {"_duase_cpp_step_cosines", (DL_FUNC) &_duase_cpp_step_cosines, 4},
     {"_duase_cpp_check_rows", (DL_FUNC) &_duase_cpp_check_rows, 2},
     {"_duase_cpp_find_rows", (DL_FUNC) &_duase_cpp_find_rows, 4},
     {"_duase_cpp_position_array", (DL_FUNC) &_duase_cpp_position_array, 5},

@@ -135,3 +135,18 @@ Rcpp::List cpp_displacements(const Rcpp::List& series, const std::vector<int>& o
   return Rcpp::List::create(Rcpp::_["sizes"] = found.sizes,
                             Rcpp::_["paths"] = duase::wrap_matrix(found.paths));
 }
+
+// For pairs of columns of two matrices, counted from 1.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_step_cosines(const Rcpp::NumericMatrix& one, std::vector<int> in_one,
+                                     const Rcpp::NumericMatrix& other, std::vector<int> in_other) {
+  in_one = duase::from_zero(in_one, one.ncol());
+  in_other = duase::from_zero(in_other, other.ncol());
+  duase::require_intact(in_one.size() == in_other.size() && one.nrow() == other.nrow());
+  std::vector<double> cosines(in_one.size());
+  for (std::size_t pair = 0; pair < cosines.size(); ++pair) {
+    cosines[pair] =
+        duase::step_cosine(&one(0, in_one[pair]), &other(0, in_other[pair]), one.nrow());
+  }
+  return cosines;
+}

@@ -40,10 +40,14 @@ void remove_effects(const Matrix& basis, Eigen::VectorXd& values) {
   }
 }
 
+template <typename Values>
+auto steps_of(const Values& values) {
+  return values.tail(values.size() - 1) - values.head(values.size() - 1);
+}
+
 double step_variance(const Eigen::VectorXd& values, double floor) {
-  const Eigen::Index steps = values.size() - 1;
-  return (values.tail(steps) - values.head(steps)).squaredNorm() / static_cast<double>(2 * steps) +
-         floor / static_cast<double>(values.size());
+  const auto periods = static_cast<double>(values.size());
+  return steps_of(values).squaredNorm() / (2 * (periods - 1)) + floor / periods;
 }
 
 }  // namespace
@@ -132,6 +136,12 @@ Displacements displacements(const NodeSeries& series, const NodeContrasts& chang
     path /= std::max(found.sizes[node], std::numeric_limits<double>::min());
   });
   return found;
+}
+
+double step_cosine(const double* one, const double* other, int periods) {
+  const Column first(one, periods);
+  const Column second(other, periods);
+  return steps_of(first).dot(steps_of(second)) / (steps_of(first).norm() * steps_of(second).norm());
 }
 
 }  // namespace duase

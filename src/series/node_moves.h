@@ -59,4 +59,7 @@ struct Displacements {
 Displacements displacements(const NodeSeries& series, const NodeContrasts& changes,
                             Executor& executor);
 
+// The cosine between the steps of two series; NaN if either is flat.
+double step_cosine(const double* one, const double* other, int periods);
+
 }  // namespace duase
