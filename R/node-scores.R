@@ -31,10 +31,10 @@ judge_nodes <- function(study, judge, series) {
     dropped <- list(from = aside$sender %||% aside$receiver, to = aside$receiver)
     study$network <- without_edges_of(study$network, dropped)
     if (is.null(study$network)) break
-    study$sides <- Map(study$sides, aside, f = function(side, known) {
-      replace(side, "nodes", list(setdiff(side$nodes, known)))
+    again <- Map(study$sides, aside, f = function(side, known) {
+      side$nodes <- setdiff(side$nodes, known)
+      judge(node_series(study$network, side, study$layers), side$name)
     })
-    again <- Map(judge, study_series(study), names(series))
     verdicts <- Map(verdicts, again, aside, f = function(old, new, known) {
       # A node whose ties are all with those movers shows nothing of its own.
       old$p_value[!old$node %in% known] <- Inf
@@ -128,16 +128,16 @@ by_presence <- function(series, side, study, design, judge) {
   do.call(rbind, parts)
 }
 
-# Of the periods from `starts[1]` to `starts[2]`, the one `at` which each node is likeliest to have a
-# change with the `signature`; and there, twice the log likelihood `ratios` of its series.
+# Of the periods from `starts[1]` to `starts[2]`, the one `at` which each node is likeliest to have
+# a change with the `signature`; and there, twice the log likelihood `ratios` of its series.
 likeliest_changes <- function(part, movement, design, signature, starts) {
   # A node's series are judged one by one, so nothing is pooled or damped.
   scan <- function(view, periods, model, ...) {
     cpp_likeliest_changes(view, periods, replace(model, c("touched", "knee"), list(1, Inf)), ...)
   }
-  learnt <- part$learnt
-  found <- run_motions(scan, part, movement, design, part$owner, learnt$followers, signature, starts)
-  learnt$followers <- found$followers
+  known <- part$learnt$followers
+  found <- run_motions(scan, part, movement, design, part$owner, known, signature, starts)
+  part$learnt$followers <- found$followers
   found
 }
 
