@@ -15,21 +15,29 @@ basis_tolerance <- 1e-5
 
 # A list of the `layers`, those whose share is `shared` with others, one `heavy` edge's weight, the
 # `blocks`, and the `sides` with at most `most_values` values of their nodes in these periods.
-learn_lens <- function(network, d, most_values = most_node_values) {
+# `find_bases` is like series_bases().
+learn_lens <- function(network, d, most_values = most_node_values, find_bases = series_bases) {
   d <- min(d, most_series_dimensions)
   periods <- length(network$times)
   least <- ceiling(max(fewest_series_edges, periods / 2))
   edges <- rowSums(cells_per_slice(network))
-  bases <- pooled_bases(network, d + spare_block_dimensions)
+  bases <- find_bases(network, d)
   list(
     layers = network$layers, shared = which(edges >= least & edges < sum(edges)),
     heavy = heavy_edge(network), blocks = block_lens(bases, which(edges >= least * d), network),
-    sides = lapply(c("sender", if (network$directed) "receiver"), function(name) {
+    sides = lapply(names(bases$partners), function(name) {
       side <- side_lens(network, name, least, most_values / (periods * d))
-      basis <- partner_basis(network, name, d)
+      basis <- bases$partners[[name]]
       c(side, list(basis = basis, reach = colSums(basis$values^4)))
     })
   )
+}
+
+# As pooled_bases(), with the basis of each side's `partners`.
+series_bases <- function(network, d) {
+  sides <- stats::setNames(nm = c("sender", if (network$directed) "receiver"))
+  partners <- lapply(sides, function(name) partner_basis(network, name, d))
+  c(pooled_bases(network, d + spare_block_dimensions), list(partners = partners))
 }
 
 # How far one cell can stray: its whole weight, unless hardly any cell is empty or even half as

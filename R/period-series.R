@@ -17,14 +17,33 @@ period_views <- function(network, d) {
   tally_views(if (is_whole) tally_periods(network, lens) else tally_present(network, lens), lens)
 }
 
-# `tallies` are from tally_periods().
+# `tallies` are from tally_periods(). A series keeps its `index` in raw_views(), and its `centre`.
 tally_views <- function(tallies, lens) {
+  lapply(raw_views(tallies, lens), function(view) {
+    view$variances <- view$variances / stats::median(view$variances)
+    view$index <- seq_along(view$floors)
+    view$centre <- colMeans(view$values)
+    view$values <- view$values - rep(view$centre, each = nrow(view$values))
+    view$squares <- colSums(view$values^2)
+    keep_series(view, utils::head(order(-view$squares), most_view_series))
+  })
+}
+
+# The mean of each tally, as a share of the volume.
+usual_tallies <- function(tallies) {
+  volume <- rowSums(tallies$layers)
+  lapply(tallies, function(own) colMeans(own / volume))
+}
+
+# Given the `usual` tallies, a period's values depend on no other period.
+raw_views <- function(tallies, lens, usual = usual_tallies(tallies)) {
   volume <- rowSums(tallies$layers)
   # The squared share of a period that one heavy edge holds.
   grain <- mean((lens$heavy / volume)^2)
   sides <- lapply(lens$sides, function(side) {
-    own <- lapply(tallies[paste0(side$name, c("_weights", "_places"))], `/`, volume)
-    node_views(side, own[[1]], own[[2]], grain, lens)
+    names <- paste0(side$name, c("_weights", "_places"))
+    own <- lapply(tallies[names], `/`, volume)
+    node_views(side, own[[1]], own[[2]], usual[names], grain, lens)
   })
   blocks <- lens$blocks
   views <- list(
@@ -37,17 +56,14 @@ tally_views <- function(tallies, lens) {
     activity = bind_views(lapply(sides, `[[`, "activity")),
     partners = bind_views(lapply(sides, `[[`, "partners"))
   )
-  relative <- function(noise) c(noise) / stats::median(noise)
   views <- lapply(Filter(function(view) length(view$floors) > 0, views), function(view) {
-    view$variances <- relative(tallies$squares / volume^2)
+    view$variances <- c(tallies$squares / volume^2)
     view$jumps <- tallies$jumps
     view$is_thin <- c(tallies$observed^2 / tallies$squares < fewest_series_edges)
-    view$values <- view$values - rep(colMeans(view$values), each = length(volume))
-    view$squares <- colSums(view$values^2)
-    keep_series(view, utils::head(order(-view$squares), most_view_series))
+    view
   })
   views$volume$is_thin <- NULL
-  views$volume$variances <- relative(tallies$squares / tallies$observed^2)
+  views$volume$variances <- c(tallies$squares / tallies$observed^2)
   views
 }
 
@@ -66,7 +82,8 @@ bind_views <- function(views) {
 }
 
 keep_series <- function(view, kept) {
-  fields <- intersect(c("floors", "squares", "node", "layer", "weights"), names(view))
+  fields <- c("floors", "squares", "node", "layer", "weights", "index", "centre")
+  fields <- intersect(fields, names(view))
   view[fields] <- lapply(view[fields], `[`, kept)
   view$values <- view$values[, kept, drop = FALSE]
   view
@@ -87,19 +104,19 @@ usual_weight <- function(network) {
 
 # For the nodes on one `side` of a lens, their `activity`, which is their share of the volume in
 # each layer and in all, and their `partners`, which is their position but for what follows from
-# their activity.
-node_views <- function(side, shares, places, grain, lens) {
+# their activity. `means` are the usual `shares` and `places`.
+node_views <- function(side, shares, places, means, grain, lens) {
   activity <- new_view(shares, grain, side$labels, c(NA, lens$layers)[side$layers + 1])
   whole <- which(side$layers == 0)
-  level <- colMeans(shares[, whole, drop = FALSE])
+  level <- means[[1]][whole]
   if (!any(level > 0)) {
     return(list(activity = activity, partners = keep_series(activity, integer())))
   }
   places <- places[, level > 0, drop = FALSE]
   whole <- whole[level > 0]
   own <- shares[, rep_len(whole, ncol(places)), drop = FALSE]
-  usual <- matrix(colMeans(places), length(whole))
-  partners <- places - scale_columns(own, colSums(places) / colSums(own))
+  usual <- matrix(means[[2]][level > 0], length(whole))
+  partners <- places - scale_columns(own, usual / level[level > 0])
   list(activity = activity, partners = new_view(
     apart_from_blocks(partners, usual, level[level > 0]), grain * side$reach[col(usual)],
     side$labels[whole]
