@@ -10,19 +10,19 @@
 namespace duase {
 namespace {
 
-// Shorter runs cost more in mispredicted branches than they save.
-constexpr double kShortestMeanRun = 12;
-// More lanes save products but lengthen the basis, which on small matrices costs more.
-constexpr int kWideLanes = 4;
-constexpr std::size_t kFewestEdgesToWiden = 1 << 17;
+// With shorter runs, the one pass of a sparse unfolding is faster.
+constexpr double kShortestMeanRun = 32;
 constexpr std::size_t kMostParts = 64;
 constexpr std::size_t kPartsWorthShortRuns = 4;
 constexpr std::size_t kFewestEdgesPerPart = 1 << 16;
 // Each part has a short panel of its own to clear and to add.
 constexpr std::size_t kFewestEdgesPerShortRow = 16;
 
+// Few enough that their stretch of a panel stays in the cache, in whatever order it is met.
+constexpr std::size_t kRowsSortedTogether = 1024;
+
 // A tile's columns of a panel fit the first-level cache.
-std::size_t tile_columns(int lanes) { return 4096 / lanes; }
+std::size_t tile_columns(int lanes) { return 5120 / lanes; }
 
 bool has_long_runs(const NetworkView& network, const ActiveSides& active, int lanes) {
   const std::size_t tiles_across = divide_up(active[kRight].size(), tile_columns(lanes));
@@ -55,10 +55,12 @@ std::vector<Range> share_out(const ActiveSet& set, std::size_t count) {
   return shares;
 }
 
+std::size_t padded(std::size_t cells) { return kGroupCells * divide_up(cells, kGroupCells); }
+
 struct Tile {
   Range rows;
   Range columns;
-  Range runs;
+  std::vector<Run> runs;
   Range cells;
 };
 
@@ -72,17 +74,13 @@ class DenseUnfolding : public Unfolding {
     executor.for_each(parts_.size(), [&](std::size_t part) {
       for (Tile& tile : parts_[part]) measure(tile, index);
     });
-    std::size_t runs = 0;
     std::size_t cells = 0;
     for (std::vector<Tile>& part : parts_) {
       for (Tile& tile : part) {
-        tile.runs = {runs, runs + tile.runs.size()};
         tile.cells = {cells, cells + tile.cells.size()};
-        runs = tile.runs.end;
         cells = tile.cells.end;
       }
     }
-    runs_ = Buffer<Run>(runs);
     columns_ = Buffer<std::uint16_t>(cells + kCellsAhead);
     if (network.weights != nullptr) weights_ = Buffer<double>(cells + kCellsAhead);
     short_panels_ = Panel(parts_.size() * short_length());
@@ -123,11 +121,9 @@ class DenseUnfolding : public Unfolding {
     // Parts much narrower than a tile would cut runs short.
     if (long_side_ == kRight) {
       most =
-          std::min(most, std::max(kPartsWorthShortRuns, 2 * size(kRight) / tile_columns(lanes_)));
+          std::min(most, std::max(kPartsWorthShortRuns, divide_up(size(kRight), tile_columns(lanes_))));
     }
-    std::size_t count = 1;
-    while (2 * count <= most) count *= 2;
-    return count;
+    return power_of_two_up_to(most);
   }
 
   void lay_out_parts(const ActiveSides& active) {
@@ -143,19 +139,24 @@ class DenseUnfolding : public Unfolding {
     }
   }
 
-  // Sets how many runs and cells the tile has.
+  // Lists the tile's runs, and sets how many cells it has.
   static void measure(Tile& tile, const RowIndex& index) {
     const std::vector<RowIndex::Window> windows = index.windows(tile.columns);
-    std::size_t runs = 0;
-    std::size_t groups = 0;
-    for (std::size_t row = tile.rows.begin; row < tile.rows.end; ++row) {
-      std::size_t length = 0;
-      for (const RowIndex::Window& window : windows) length += index.edges(row, window).size();
-      runs += length > 0 ? 1 : 0;
-      groups += divide_up(length, kGroupCells);
+    std::vector<std::size_t> lengths(tile.rows.size());
+    for (std::size_t row = 0; row < lengths.size(); ++row) {
+      for (const RowIndex::Window& window : windows) {
+        lengths[row] += index.edges(tile.rows.begin + row, window).size();
+      }
+      tile.cells.end += padded(lengths[row]);
     }
-    tile.runs = {0, runs};
-    tile.cells = {0, kGroupCells * groups};
+    std::vector<Run>& runs = tile.runs;
+    runs.resize(lengths.size());
+    for (std::size_t row = 0; row < lengths.size(); row += kRowsSortedTogether) {
+      const Range rows{row, std::min(lengths.size(), row + kRowsSortedTogether)};
+      list_runs_by_length<kGroupCells>(rows, lengths.data(), &runs[row]);
+    }
+    runs.erase(std::remove_if(runs.begin(), runs.end(), [](Run run) { return run.length == 0; }),
+               runs.end());
   }
 
   void fill(const Tile& tile, const NetworkView& network, const ActiveSet& receivers,
@@ -168,10 +169,14 @@ class DenseUnfolding : public Unfolding {
     const std::size_t corner = tile.columns.begin;
     const std::size_t lanes = lanes_;
     const std::size_t all_edges = network.edges();
-    std::size_t run = tile.runs.begin;
-    std::size_t cell = tile.cells.begin;
+    std::vector<Range> places(tile.rows.size());
+    std::size_t next = tile.cells.begin;
+    for (const Run& run : tile.runs) {
+      places[run.row] = {next, next + padded(run.length)};
+      next = places[run.row].end;
+    }
     for (std::size_t row = tile.rows.begin; row < tile.rows.end; ++row) {
-      const std::size_t first = cell;
+      auto [cell, end] = places[row - tile.rows.begin];
       for (const RowIndex::Window& window : windows) {
         const BlockPositions block = receivers.block_positions(window.time);
         const Range edges = index.edges(row, window);
@@ -188,7 +193,7 @@ class DenseUnfolding : public Unfolding {
           std::memcpy(weights + (edge + shift), edge_weights + edge, count * sizeof(double));
         };
         // Whole groups make the loop's end easier to predict. What they add is overwritten.
-        const std::size_t limit = std::min(all_edges, edges.begin + (tile.cells.end - cell));
+        const std::size_t limit = std::min(all_edges, edges.begin + (end - cell));
         std::size_t edge = edges.begin;
         for (; edge < edges.end && edge + kGroupCells <= limit; edge += kGroupCells) {
           copy(edge, kGroupCells);
@@ -196,10 +201,7 @@ class DenseUnfolding : public Unfolding {
         if (edge < edges.end) copy(edge, edges.end - edge);
         cell += edges.size();
       }
-      if (cell == first) continue;
-      runs_[run++] = {static_cast<std::uint32_t>(row - tile.rows.begin),
-                      static_cast<std::uint32_t>(cell - first)};
-      for (; cell % kGroupCells != 0; ++cell) {
+      for (; cell < end; ++cell) {
         // Any column will do, but padding that all went to one would wait on itself.
         columns[cell] = static_cast<std::uint16_t>(lanes * (cell & (tile.columns.size() - 1)));
         if (weights != nullptr) weights[cell] = 0;
@@ -236,13 +238,15 @@ class DenseUnfolding : public Unfolding {
   void add_product(const Tile& tile, Side onto, const double* x, double* y) const {
     x += lanes_ * (onto == kLeft ? tile.columns : tile.rows).begin;
     y += lanes_ * (onto == kLeft ? tile.rows : tile.columns).begin;
-    specialise(onto, [&](auto side, auto is_weighted) DUASE_INLINE {
-      with_constant(lanes_ == kWideLanes, [&](auto is_wide) DUASE_INLINE {
-        constexpr int kLanes = is_wide ? kWideLanes : kFewestLanes;
-        multiply_runs<kLanes, decltype(side)::value, decltype(is_weighted)::value>(
-            runs_.data() + tile.runs.begin, runs_.data() + tile.runs.end,
-            columns_.data() + tile.cells.begin,
-            is_weighted ? weights_.data() + tile.cells.begin : nullptr, x, y);
+    with_lanes(lanes_, [&](auto lanes) DUASE_INLINE {
+      with_constant(onto == kLeft, [&](auto is_left) DUASE_INLINE {
+        with_constant(weights_.data() != nullptr, [&](auto is_weighted) DUASE_INLINE {
+          constexpr Side kOnto = decltype(is_left)::value ? kLeft : kRight;
+          multiply_runs<decltype(lanes)::value, kOnto, is_weighted>(
+              tile.runs.data(), tile.runs.data() + tile.runs.size(),
+              columns_.data() + tile.cells.begin,
+              is_weighted ? weights_.data() + tile.cells.begin : nullptr, x, y);
+        });
       });
     });
   }
@@ -251,7 +255,6 @@ class DenseUnfolding : public Unfolding {
   Side long_side_;
   std::vector<Range> shares_;  // each part's, of the long side
   std::vector<std::vector<Tile>> parts_;
-  Buffer<Run> runs_;
   Buffer<std::uint16_t> columns_;
   Buffer<double> weights_;
   Panel short_panels_;  // each part's share of a product
@@ -262,15 +265,12 @@ class DenseUnfolding : public Unfolding {
 bool is_dense(const NetworkView& network, const ActiveSides& active) {
   // The first keeps a RowIndex smaller than the network.
   return network.shape.times * active[kLeft].size() <= network.edges() &&
-         has_long_runs(network, active, kFewestLanes);
+         has_long_runs(network, active, kWideLanes);
 }
 
 std::unique_ptr<Operator> dense_unfolding(const NetworkView& network, const ActiveSides& active,
                                           bool may_widen, Executor& executor) {
-  const bool is_wide = may_widen && vector_width() >= kWideLanes &&
-                       network.edges() >= kFewestEdgesToWiden &&
-                       has_long_runs(network, active, kWideLanes);
-
+  const bool is_wide = may_widen && is_worth_widening(network.edges());
   return std::make_unique<DenseUnfolding>(network, active, is_wide ? kWideLanes : kFewestLanes,
                                           executor);
 }

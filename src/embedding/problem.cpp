@@ -49,7 +49,7 @@ Problem adjacency_problem(const NetworkView& network, Executor& executor, bool m
   problem.active = find_active(network, executor);
   problem.matrix = is_dense(network, problem.active)
                        ? dense_unfolding(network, problem.active, may_widen, executor)
-                       : sparse_unfolding(network, problem.active, executor);
+                       : sparse_unfolding(network, problem.active, may_widen, executor);
   const double magnitude = problem.matrix->magnitude();
   if (magnitude < 1e-250 || magnitude > 1e250) {
     throw Error("The largest weight must lie between 1e-250 and 1e250. Rescale the weights.");

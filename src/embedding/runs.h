@@ -6,16 +6,10 @@
 #include <cstdint>
 
 #include "core/simd.h"
+#include "embedding/run_order.h"
 #include "svd/operator.h"
 
 namespace duase {
-
-// The cells of one row in one tile. Rows and columns count from the tile's corner, and a
-// column is held as its place in a panel: times the lanes.
-struct Run {
-  std::uint32_t row;
-  std::uint32_t length;  // without the padding
-};
 
 // Cells come in groups. A run's last group is padded with cells of weight zero.
 constexpr std::size_t kGroupCells = 8;
@@ -53,7 +47,8 @@ DUASE_INLINE inline void visit_group(const std::uint16_t* columns, const double*
   }
 }
 
-// Adds to `y`. `weights` is read only if kWeighted.
+// Rows and columns count from the tile's corner, and a column is held as its place in a panel:
+// times the lanes. Adds to `y`. `weights` is read only if kWeighted.
 template <int kLanes, Side kOnto, bool kWeighted>
 DUASE_INLINE inline void multiply_runs(const Run* run, const Run* end, const std::uint16_t* columns,
                                        const double* weights, const double* x, double* y) {

@@ -1,343 +1,233 @@
-// A sparse unfolding is cut into tiles, which list their cells. One copy serves both products:
-// threads take stripes of the output, so no two write to one place and every sum has a fixed order.
+// A sparse unfolding is held as the rows of its long side. The Gram product is then one pass: a row
+// gathers its sum from the short side and at once scatters it back, to cache lines that it has just
+// fetched. Each part of the rows adds to a short panel of its own, so every sum has a fixed order.
 #include <algorithm>
-#include <numeric>
 
+#include "embedding/long_rows.h"
 #include "embedding/unfolding.h"
+#include "svd/gram.h"
 
 namespace duase {
 namespace {
 
-// More lanes would save few products, and would push the panels out of the cache.
-constexpr int kLanes = kFewestLanes;
-// Tiles are as tall as 16 bits allow, and as wide as fits the second-level cache.
-constexpr std::size_t kTileRows = 1 << 16;
-constexpr unsigned kMostColumnBits = 15;
-constexpr unsigned kFewestColumnBits = 8;
-// A thread's share of the third-level cache holds this many rows of a panel.
-constexpr std::size_t kMostRowsTogether = 1 << 18;
-constexpr std::size_t kStripesToShare = 8;
-constexpr std::size_t kEdgesWorthAStripe = 1 << 14;
-// With more, too few of the cells can be alone in their row of the long side to repay a search.
-constexpr std::size_t kMostCellsPerLongRow = 2;
+constexpr std::size_t kMostParts = 64;
+// A part's panel costs about as much to set up and add as two cells for each of its rows.
+constexpr std::size_t kCellsPerShortRowToSplit = 2;
+constexpr std::size_t kCellsPerShortRowAndPart = 16;
+constexpr std::size_t kFewestCellsPerPart = 1 << 15;
+// More lanes save products, but lengthen the basis and push the panels out of the cache.
+constexpr std::size_t kCellsPerShortRowToWiden = 64;
+constexpr std::size_t kMostRowsToWiden = 1 << 17;
+// In a panel that is near the processor, asking for rows ahead costs more than it saves.
+constexpr std::size_t kMostDoublesInCache = 1 << 19;
 
-// Counted from the tile's corner.
-struct Cell {
-  std::uint16_t row;
-  std::uint16_t column;
+enum class Pass { kGather, kScatter, kBoth };
 
-  std::size_t on(Side side) const { return side == kLeft ? row : column; }
-};
-
-// Cells read their source here and there, and each miss would stall on its own. Reading all of it
-// in order first is three times as fast, if there are cells enough to use most of them.
-// Processors drop prefetch hints that come this thick, so these are real loads.
-inline void warm_cache(const volatile double* values, std::size_t count, std::size_t cells) {
-  constexpr std::size_t kPerLine = 8;
-  if (2 * cells * kPerLine < count) return;
-  for (std::size_t index = 0; index < count; index += kPerLine) {
-    [[maybe_unused]] const double value = values[index];
-  }
-}
-
-template <Side kOnto, bool kWeighted>
-DUASE_INLINE inline void multiply_cells(const Cell* cells, const double* weights, std::size_t begin,
-                                        std::size_t end, const double* x, double* y) {
-  const auto multiply_cell = [&](std::size_t index) DUASE_INLINE {
-    const std::size_t row = cells[index].row;
-    const std::size_t column = cells[index].column;
-    Vector<kLanes> term;
-    load(term, x + kLanes * (kOnto == kLeft ? column : row));
-    if constexpr (kWeighted) term *= weights[index];
-    add_to(y + kLanes * (kOnto == kLeft ? row : column), term);
+// A cell holds its short row times 2 kLanes, which is where that row starts in a panel for
+// Pass::kBoth. In the other passes the rows are half as far apart.
+template <int kLanes, Pass kPass, bool kWeighted, bool kFetchesAhead>
+DUASE_INLINE inline void multiply_rows(const Run* run, const Run* end, const std::uint32_t* cells,
+                                       const double* weights, const double* source,
+                                       double* target) {
+  constexpr std::size_t kGroup = 4;
+  const auto place = [&](std::size_t cell) DUASE_INLINE {
+    return std::size_t{cells[cell]} / (kPass == Pass::kBoth ? 1 : 2);
   };
-  // Neighbours often add to one row, and each would wait for the last. So several stretches of the
-  // cells advance together.
-  constexpr std::size_t kStretches = 4;
-  // The processor does not fetch the cells far enough ahead by itself.
-  constexpr std::size_t kCellsPerLine = 16;
-  constexpr std::size_t kCellsAhead = 128;
-  const std::size_t length = (end - begin) / (kStretches * kCellsPerLine) * kCellsPerLine;
-  for (std::size_t first = begin; first < begin + length; first += kCellsPerLine) {
+  const auto weight = [&](std::size_t cell) DUASE_INLINE { return kWeighted ? weights[cell] : 1; };
+  const auto fetch_ahead = [&](const double* panel, std::size_t cell) DUASE_INLINE {
+    if constexpr (kFetchesAhead) __builtin_prefetch(panel + place(cell + LongRows::kCellsAhead));
+  };
+  for (; run < end; ++run) {
+    const std::size_t length = run->length;
+    const std::size_t row = std::size_t{kLanes} * run->row;
+    Vector<kLanes> sums[kGroup] = {};
+    const auto for_each_cell = [&](const auto& visit) DUASE_INLINE {
+      std::size_t cell = 0;
+      for (; cell + kGroup <= length; cell += kGroup) {
 #pragma GCC unroll 4
-    for (std::size_t stretch = 0; stretch < kStretches; ++stretch) {
-      __builtin_prefetch(cells + std::min(end, first + stretch * length + kCellsAhead));
-    }
-#pragma GCC unroll 4
-    for (std::size_t index = first; index < first + kCellsPerLine; ++index) {
-#pragma GCC unroll 4
-      for (std::size_t stretch = 0; stretch < kStretches; ++stretch) {
-        multiply_cell(index + stretch * length);
+        for (std::size_t i = 0; i < kGroup; ++i) visit(cell + i, sums[i]);
       }
+      for (; cell < length; ++cell) visit(cell, sums[0]);
+    };
+    Vector<kLanes> total;
+    if constexpr (kPass == Pass::kScatter) {
+      load(total, source + row);
+    } else {
+      for_each_cell([&](std::size_t cell, Vector<kLanes>& sum) DUASE_INLINE {
+        if constexpr (kPass == Pass::kGather) fetch_ahead(source, cell);
+        Vector<kLanes> term;
+        load(term, source + place(cell));
+        sum += weight(cell) * term;
+      });
+      total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     }
+    if constexpr (kPass == Pass::kGather) {
+      store(total, target + row);
+    } else {
+      for_each_cell([&](std::size_t cell, Vector<kLanes>& /*sum*/) DUASE_INLINE {
+        fetch_ahead(target, cell);
+        add_to(target + place(cell), weight(cell) * total);
+      });
+    }
+    cells += length;
+    if constexpr (kWeighted) weights += length;
   }
-  begin += kStretches * length;
-  for (; begin < end; ++begin) multiply_cell(begin);
 }
 
-// Each edge's column, if it takes a search to find. One time's searches stay within the cache.
-std::vector<std::uint32_t> search_columns(const NetworkView& network, const ActiveSet& receivers,
-                                          Executor& executor) {
-  if (receivers.bucket_bits == 0) return {};
-  std::vector<std::uint32_t> found(network.edges());
-  for_each_block(network, executor, [&](Side side, int layer, int time) {
-    if (side == kLeft) return;
-    const BlockPositions columns = receivers.block_positions(time);
-    const std::size_t slice = network.shape.slice(layer, time);
-    const std::size_t end = network.end(slice);
-    for (std::size_t edge = network.begin(slice); edge < end; ++edge) {
-      found[edge] = static_cast<std::uint32_t>(columns[network.receiver(edge)]);
-    }
-  });
-  return found;
+int count_lanes(std::size_t cells, std::size_t short_rows, bool may_widen) {
+  const bool is_wide = may_widen && is_worth_widening(cells) && short_rows <= kMostRowsToWiden &&
+                       cells >= kCellsPerShortRowToWiden * short_rows;
+  return is_wide ? kWideLanes : kFewestLanes;
 }
-
-struct SparseTile {
-  std::array<std::size_t, 2> corner;
-  Range cells;
-};
-
-struct Tiles {
-  // Each stripe's first row or column, and the end of the last.
-  std::array<std::vector<std::size_t>, 2> corners;
-  std::vector<std::size_t> starts;  // of each tile's cells, row by row
-  Buffer<Cell> cells;
-  Buffer<double> weights;
-
-  std::size_t stripes(Side side) const { return corners[side].size() - 1; }
-  // Where a stripe of `side` crosses one of the other side.
-  Range cells_of(Side side, std::size_t stripe, std::size_t across) const {
-    if (side == kRight) std::swap(stripe, across);
-    const std::size_t tile = stripe * stripes(kRight) + across;
-    return {starts[tile], starts[tile + 1]};
-  }
-
-  // One task has all the tiles in a stripe of `side`.
-  void for_each_tile(Side side, Executor& executor,
-                     const std::function<void(const SparseTile&)>& visit) const {
-    executor.for_each(stripes(side), [&](std::size_t stripe) {
-      for (std::size_t across = 0; across < stripes(opposite(side)); ++across) {
-        SparseTile tile{{}, cells_of(side, stripe, across)};
-        tile.corner[side] = corners[side][stripe];
-        tile.corner[opposite(side)] = corners[opposite(side)][across];
-        visit(tile);
-      }
-    });
-  }
-};
 
 class SparseUnfolding : public Unfolding {
  public:
-  SparseUnfolding(const NetworkView& network, const ActiveSides& active, Executor& executor)
-      : Unfolding(network, active) {
-    make_room(all_, network.edges());
-    choose_tile_size();
-    for (const Side side : {kLeft, kRight}) {
-      for (std::size_t corner = 0; corner < size(side); corner += tile_size_[side]) {
-        all_.corners[side].push_back(corner);
-      }
-      all_.corners[side].push_back(size(side));
-    }
-    const std::size_t across = all_.stripes(kRight);
-    const std::vector<std::uint32_t> searched = search_columns(network, active[kRight], executor);
-    std::vector<std::size_t>& starts = all_.starts;
-    starts.resize(all_.stripes(kLeft) * across + 1);
-    executor.for_each(all_.stripes(kLeft), [&](std::size_t stripe) {
-      std::vector<std::size_t> counts(across);
-      visit_stripe(network, active, searched, stripe,
-                   [&](std::size_t tile, Cell /*cell*/, std::size_t /*edge*/) { ++counts[tile]; });
-      std::copy(counts.begin(), counts.end(), &starts[stripe * across + 1]);
-    });
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    executor.for_each(all_.stripes(kLeft), [&](std::size_t stripe) {
-      std::vector<std::size_t> next(&starts[stripe * across], &starts[(stripe + 1) * across]);
-      visit_stripe(network, active, searched, stripe,
-                   [&](std::size_t tile, Cell cell, std::size_t edge) {
-                     const std::size_t index = next[tile]++;
-                     all_.cells[index] = cell;
-                     if (network.weights != nullptr) all_.weights[index] = network.weights[edge];
-                   });
-    });
-    if (cost() < kMostCellsPerLongRow * size(opposite(short_side())))
-      set_lone_cells_aside(executor);
+  SparseUnfolding(const NetworkView& network, const ActiveSides& active, bool may_widen,
+                  Executor& executor)
+      : Unfolding(network, active),
+        short_rows_(size(short_side())),
+        lanes_(count_lanes(cost(), short_rows_, may_widen)),
+        rows_(sort_long_rows(network, active, opposite(short_side()), step(), executor)) {
+    set_lone_cells_aside();
+    lay_out_parts();
+    panels_ = Panel(parts_.size() * panel_length());
   }
 
-  int lanes() const override { return kLanes; }
+  int lanes() const override { return lanes_; }
 
   void multiply(Side onto, const double* x, double* y, Executor& executor) const override {
-    multiply_tiles(all_, onto, x, y, executor);
-  }
-
-  void multiply_twice(const double* x, double* between, double* y,
-                      Executor& executor) const override {
-    const Tiles& tiles = lone_squares_.empty() ? all_ : shared_;
-    multiply_tiles(tiles, opposite(short_side()), x, between, executor);
-    multiply_tiles(tiles, short_side(), between, y, executor);
-    const double scale = magnitude();
-    executor.for_ranges(lone_squares_.size(), kTileRows, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t row = begin; row < end; ++row) {
-        Vector<kLanes> term;
-        load(term, x + kLanes * row);
-        add_to(y + kLanes * row, (term * scale) * lone_squares_[row]);
+    if (onto != short_side()) {
+      executor.for_each(rows_.chunks.size(), [&](std::size_t chunk) {
+        multiply_stretch<Pass::kGather>(rows_.chunks[chunk].all, x, y);
+      });
+      return;
+    }
+    executor.for_each(parts_.size(), [&](std::size_t part) {
+      std::fill_n(panel(part), lanes_ * short_rows_, 0.0);
+      for (std::size_t chunk = parts_[part].begin; chunk < parts_[part].end; ++chunk) {
+        multiply_stretch<Pass::kScatter>(rows_.chunks[chunk].all, x, panel(part));
+        executor.poll();
       }
     });
+    add_panels(0, lanes_, nullptr, y, executor);
+  }
+
+  // A part's panel holds each row of x beside that row of its product, in one cache line.
+  void multiply_twice(const double* x, double* /*between*/, double* y,
+                      Executor& executor) const override {
+    executor.for_each(parts_.size(), [&](std::size_t part) {
+      double* const both = panel(part);
+      with_lanes(lanes_, [&](auto lanes) DUASE_INLINE {
+        for (std::size_t row = 0, rows = short_rows_; row < rows; ++row) {
+          Vector<lanes> values;
+          load(values, x + lanes * row);
+          store(values, both + 2 * lanes * row);
+          store(Vector<lanes>{}, both + 2 * lanes * row + lanes);
+        }
+      });
+      for (std::size_t chunk = parts_[part].begin; chunk < parts_[part].end; ++chunk) {
+        multiply_stretch<Pass::kBoth>(rows_.chunks[chunk].shared, both, both + lanes_);
+        executor.poll();
+      }
+    });
+    add_panels(lanes_, step(), x, y, executor);
   }
 
  private:
-  void make_room(Tiles& tiles, std::size_t cells) const {
-    tiles.cells = Buffer<Cell>(cells);
-    if (is_weighted()) tiles.weights = Buffer<double>(cells);
+  std::size_t step() const { return std::size_t{2} * lanes_; }
+  std::size_t panel_length() const {
+    return divide_up(step() * short_rows_, kWidestVector) * kWidestVector;
   }
+  double* panel(std::size_t part) const { return &panels_[part * panel_length()]; }
 
-  // A cell that is alone in its row of the long side adds only to the diagonal of the Gram matrix.
-  void set_lone_cells_aside(Executor& executor) {
-    const Side long_side = opposite(short_side());
-    const std::vector<std::size_t>& corners = all_.corners[long_side];
-    // For each row of that side: its cells, up to two, and its place among those that have two.
-    std::vector<std::uint8_t> counts(size(long_side));
-    const Buffer<std::uint16_t> places(counts.size());
-    all_.for_each_tile(long_side, executor, [&](const SparseTile& tile) {
-      std::uint8_t* const own = &counts[tile.corner[long_side]];
-      for (std::size_t index = tile.cells.begin; index < tile.cells.end; ++index) {
-        std::uint8_t& count = own[all_.cells[index].on(long_side)];
-        count = count == 0 ? 1 : 2;
-      }
-    });
-    const auto lone = static_cast<std::size_t>(std::count(counts.begin(), counts.end(), 1));
-    if (2 * lone < counts.size()) return;
-
-    make_room(shared_, cost() - lone);
-    shared_.corners = all_.corners;
-    for (std::size_t stripe = 0; stripe < all_.stripes(long_side); ++stripe) {
-      std::size_t place = 0;
-      for (std::size_t row = corners[stripe]; row < corners[stripe + 1]; ++row) {
-        places[row] = static_cast<std::uint16_t>(place);
-        place += counts[row] / 2;
-      }
-      shared_.corners[long_side][stripe + 1] = shared_.corners[long_side][stripe] + place;
-    }
-    lone_squares_.resize(size(short_side()));
-    shared_.starts = {0};
-    // One thread, which meets the tiles in the order in which they are stored.
-    Executor serial(&executor);
-    all_.for_each_tile(kLeft, serial, [&](const SparseTile& tile) {
-      std::size_t next = shared_.starts.back();
-      double* const squares = &lone_squares_[tile.corner[opposite(long_side)]];
-      const double scale = 1 / magnitude();
-      for (std::size_t index = tile.cells.begin; index < tile.cells.end; ++index) {
-        Cell cell = all_.cells[index];
-        const double weight = is_weighted() ? all_.weights[index] : 1;
-        const std::size_t row = tile.corner[long_side] + cell.on(long_side);
-        if (counts[row] == 1) {
-          squares[cell.on(opposite(long_side))] += weight * (weight * scale);
-          continue;
-        }
-        (long_side == kLeft ? cell.row : cell.column) = places[row];
-        if (is_weighted()) shared_.weights[next] = weight;
-        shared_.cells[next++] = cell;
-      }
-      shared_.starts.push_back(next);
-    });
-  }
-
-  void multiply_tiles(const Tiles& tiles, Side onto, const double* x, double* y,
-                      Executor& executor) const {
-    const Side from = opposite(onto);
-    const std::vector<std::size_t>& targets = tiles.corners[onto];
-    const std::vector<std::size_t>& sources = tiles.corners[from];
-    const std::size_t together = stripes_together(tiles, onto);
-    executor.for_ranges(tiles.stripes(onto), together, [&](std::size_t first, std::size_t end) {
-      std::fill(y + kLanes * targets[first], y + kLanes * targets[end], 0.0);
-      for (std::size_t across = 0; across < tiles.stripes(from); ++across) {
-        const auto cells_of = [&](std::size_t stripe) {
-          return tiles.cells_of(onto, stripe, across);
-        };
-        const double* const source = x + kLanes * sources[across];
-        // Rows are read in order, which the processor foresees unless they are far apart.
-        if (onto == kLeft || together > 1) {
-          std::size_t cells = 0;
-          for (std::size_t stripe = first; stripe < end; ++stripe) cells += cells_of(stripe).size();
-          warm_cache(source, kLanes * (sources[across + 1] - sources[across]), cells);
-        }
-        for (std::size_t stripe = first; stripe < end; ++stripe) {
-          specialise(onto, [&](auto side, auto is_weighted) DUASE_INLINE {
-            multiply_cells<side, is_weighted>(tiles.cells.data(), tiles.weights.data(),
-                                              cells_of(stripe).begin, cells_of(stripe).end, source,
-                                              y + kLanes * targets[stripe]);
-          });
-        }
-      }
-    });
-  }
-
-  // Where a tile has too few cells to repay the fetching of its source, the tiles of several
-  // stripes share one fetch.
-  std::size_t stripes_together(const Tiles& tiles, Side onto) const {
-    const std::size_t cells_per_tile = 1 + tiles.starts.back() / (tiles.starts.size() - 1);
-    const std::size_t worthwhile = divide_up(tile_size_[opposite(onto)] / 2 + 1, cells_per_tile);
-    return std::max<std::size_t>(1, std::min({worthwhile, kMostRowsTogether / tile_size_[onto],
-                                              tiles.stripes(onto) / kStripesToShare}));
-  }
-
-  void choose_tile_size() {
-    const std::size_t shares =
-        std::clamp<std::size_t>(cost() / kEdgesWorthAStripe, 1, kStripesToShare);
-    // Stripes of rows are of one height, and a multiple of `shares` in number.
-    tile_size_[kLeft] = divide_up(size(kLeft), shares * divide_up(size(kLeft), shares * kTileRows));
-    while (column_bits_ > kFewestColumnBits && size(kRight) >> column_bits_ < shares / 2) {
-      --column_bits_;
-    }
-    tile_size_[kRight] = std::size_t{1} << column_bits_;
-  }
-
-  // Calls visit(tile within the stripe, cell, edge) for the edges in a stripe of rows.
-  template <typename Visit>
-  void visit_stripe(const NetworkView& network, const ActiveSides& active,
-                    const std::vector<std::uint32_t>& searched, std::size_t stripe,
-                    const Visit& visit) const {
-    const std::size_t first_row = all_.corners[kLeft][stripe];
-    const std::size_t end_row = all_.corners[kLeft][stripe + 1];
-    const std::size_t column_mask = tile_size_[kRight] - 1;
-    const unsigned column_bits = column_bits_;
-    const ActiveSet& senders = active[kLeft];
-    const int* const from = network.from;
-    for (int layer = senders.block(first_row); layer <= senders.block(end_row - 1); ++layer) {
-      const BlockPositions rows = senders.block_positions(layer);
-      for (int time = 0; time < network.shape.times; ++time) {
-        const BlockPositions columns = active[kRight].block_positions(time);
-        const std::size_t slice = network.shape.slice(layer, time);
-        const auto first_edge_from = [&](std::size_t row) -> std::size_t {
-          return std::partition_point(from + network.begin(slice), from + network.end(slice),
-                                      [&](int sender) { return rows[sender - 1] < row; }) -
-                 from;
-        };
-        const std::size_t end = first_edge_from(end_row);
-        for (std::size_t edge = first_edge_from(first_row); edge < end; ++edge) {
-          const std::size_t column =
-              searched.empty() ? columns[network.receiver(edge)] : searched[edge];
-          visit(column >> column_bits,
-                Cell{static_cast<std::uint16_t>(rows[network.sender(edge)] - first_row),
-                     static_cast<std::uint16_t>(column & column_mask)},
-                edge);
-        }
+  // A cell that is alone in its long row adds only to the diagonal of the Gram matrix.
+  void set_lone_cells_aside() {
+    lone_squares_.resize(short_rows_);
+    const double* const weights = rows_.weights.data();
+    const double scale = 1 / magnitude();
+    const int shift = __builtin_ctzll(step());
+    for (const LongRows::Chunk& chunk : rows_.chunks) {
+      for (std::size_t cell = chunk.all.cells.begin; cell < chunk.shared.cells.begin; ++cell) {
+        const double weight = weights != nullptr ? weights[cell] : 1;
+        lone_squares_[rows_.cells[cell] >> shift] += weight * (weight * scale);
       }
     }
   }
 
-  unsigned column_bits_ = kMostColumnBits;  // a tile's width is a power of two
-  std::array<std::size_t, 2> tile_size_{};
-  Tiles all_;
-  // The cells that are not alone, with the long side cut down to their rows.
-  Tiles shared_;
-  // For each row of the short side, of its lone cells, over magnitude(). Empty if all_ is used.
-  std::vector<double> lone_squares_;
+  // Parts of about equal work, a power of two in number, which threads can share evenly.
+  void lay_out_parts() {
+    std::size_t cells = 0;
+    for (const LongRows::Chunk& chunk : rows_.chunks) cells += chunk.shared.cells.size();
+    const std::size_t affordable = std::max<std::size_t>(
+        cells / (kCellsPerShortRowAndPart * short_rows_),
+        cells >= kCellsPerShortRowToSplit * short_rows_ ? 2 : 1);
+    const std::size_t count =
+        power_of_two_up_to(std::min({affordable, cells / kFewestCellsPerPart, kMostParts}));
+    std::size_t chunk = 0;
+    for (std::size_t part = 1, done = 0; part <= count; ++part) {
+      const std::size_t first = chunk;
+      for (; chunk < rows_.chunks.size(); ++chunk) {
+        const std::size_t own = rows_.chunks[chunk].shared.cells.size();
+        if (done + own / 2 > cells * part / count) break;
+        done += own;
+      }
+      parts_.push_back({first, chunk});
+    }
+  }
+
+  template <Pass kPass>
+  void multiply_stretch(const LongRows::Stretch& stretch, const double* source, double* target) const {
+    const double* const weights = rows_.weights.data();
+    with_constant(weights != nullptr, [&](auto is_weighted) {
+      with_constant(panel_length() > kMostDoublesInCache, [&](auto fetches_ahead) {
+        with_lanes(lanes_, [&](auto lanes) DUASE_INLINE {
+          multiply_rows<lanes, kPass, is_weighted, fetches_ahead>(
+              rows_.runs.data() + stretch.runs.begin, rows_.runs.data() + stretch.runs.end,
+              rows_.cells.data() + stretch.cells.begin,
+              is_weighted ? weights + stretch.cells.begin : nullptr, source, target);
+        });
+      });
+    });
+  }
+
+  // Row r of each panel is at `offset` + `stride` r. The lone cells add their share of `x`, if any.
+  void add_panels(std::size_t offset, std::size_t stride, const double* x, double* y,
+                  Executor& executor) const {
+    executor.for_ranges(short_rows_, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+      with_lanes(lanes_, [&](auto lanes) DUASE_INLINE {
+        const double scale = magnitude();
+        const double* const squares = lone_squares_.data();
+        const double* const first = panel(0) + offset;
+        const std::size_t length = panel_length();
+        const std::size_t parts = parts_.size();
+        for (std::size_t row = begin; row < end; ++row) {
+          Vector<lanes> sum = {};
+          if (x != nullptr) load(sum, x + lanes * row);
+          sum = (sum * scale) * squares[row];
+          for (std::size_t part = 0; part < parts; ++part) {
+            Vector<lanes> term;
+            load(term, first + part * length + stride * row);
+            sum += term;
+          }
+          store(sum, y + lanes * row);
+        }
+      });
+    });
+  }
+
+  std::size_t short_rows_;
+  int lanes_;
+  LongRows rows_;
+  std::vector<double> lone_squares_;  // for each short row, over magnitude()
+  std::vector<Range> parts_;          // of the chunks
+  Panel panels_;
 };
 
 }  // namespace
 
 std::unique_ptr<Operator> sparse_unfolding(const NetworkView& network, const ActiveSides& active,
-                                           Executor& executor) {
-  return std::make_unique<SparseUnfolding>(network, active, executor);
+                                           bool may_widen, Executor& executor) {
+  return std::make_unique<SparseUnfolding>(network, active, may_widen, executor);
 }
 
 }  // namespace duase

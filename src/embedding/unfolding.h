@@ -7,6 +7,28 @@
 
 namespace duase {
 
+// More lanes save products but lengthen the basis, which on small matrices costs more.
+constexpr int kWideLanes = 4;
+inline bool is_worth_widening(std::size_t edges) {
+  return vector_width() >= kWideLanes && edges >= 1 << 17;
+}
+
+// Calls a vectorised kernel(lanes) with that number as a constant.
+template <typename Kernel>
+void with_lanes(int lanes, const Kernel& kernel) {
+  run_vectorised([&](auto /*width*/) DUASE_INLINE {
+    lanes == kWideLanes ? kernel(std::integral_constant<int, kWideLanes>())
+                        : kernel(std::integral_constant<int, kFewestLanes>());
+  });
+}
+
+// At least 1. Threads can share such a number of tasks evenly.
+inline std::size_t power_of_two_up_to(std::size_t most) {
+  std::size_t count = 1;
+  while (2 * count <= most) count *= 2;
+  return count;
+}
+
 // A copy of the active rows and columns of a network's double unfolding, laid out for products.
 class Unfolding : public Operator {
  public:
@@ -18,35 +40,19 @@ class Unfolding : public Operator {
   Unfolding(const NetworkView& network, const ActiveSides& active)
       : size_{active[kLeft].size(), active[kRight].size()},
         edges_(network.edges()),
-        is_weighted_(network.weights != nullptr),
         magnitude_(network.largest_weight) {}
-
-  bool is_weighted() const { return is_weighted_; }
-
-  // Calls a vectorised kernel(onto, is_weighted) with both as constants.
-  template <typename Kernel>
-  void specialise(Side onto, const Kernel& kernel) const {
-    run_vectorised([&](auto /*width*/) DUASE_INLINE {
-      with_constant(onto == kLeft, [&](auto is_left) DUASE_INLINE {
-        with_constant(is_weighted_, [&](auto is_weighted) DUASE_INLINE {
-          kernel(std::integral_constant < Side, is_left ? kLeft : kRight > (), is_weighted);
-        });
-      });
-    });
-  }
 
  private:
   std::array<std::size_t, 2> size_;
   std::size_t edges_;
-  bool is_weighted_;
   double magnitude_;
 };
 
 // For a matrix whose rows have few cells in any stretch of columns that fits a cache.
 std::unique_ptr<Operator> sparse_unfolding(const NetworkView& network, const ActiveSides& active,
-                                           Executor& executor);
+                                           bool may_widen, Executor& executor);
 
-// For one whose rows have many. Its panels have more than kFewestLanes only if it `may_widen`.
+// For one whose rows have many. Either has more than kFewestLanes only if it `may_widen`.
 bool is_dense(const NetworkView& network, const ActiveSides& active);
 std::unique_ptr<Operator> dense_unfolding(const NetworkView& network, const ActiveSides& active,
                                           bool may_widen, Executor& executor);

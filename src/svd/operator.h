@@ -28,7 +28,8 @@ class Operator {
 
   // Rows for kLeft, columns for kRight.
   virtual std::size_t size(Side side) const = 0;
-  Side short_side() const { return size(kLeft) < size(kRight) ? kLeft : kRight; }
+  // The side of the Gram matrix. Edges are listed by sender, which favours the right in a near tie.
+  Side short_side() const { return size(kLeft) + size(kLeft) / 16 < size(kRight) ? kLeft : kRight; }
   // The vectors in a panel.
   virtual int lanes() const = 0;
   // y = A x onto kLeft, y = A' x onto kRight, for panels x and y.
