@@ -14,14 +14,14 @@
 
 namespace duase {
 
-template <int kWidth>
+template <int kWidth, typename T>
 struct VectorOf {
   // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from a dependent alias.
-  typedef double Type __attribute__((vector_size(kWidth * sizeof(double))));
+  typedef T Type __attribute__((vector_size(kWidth * sizeof(T))));
 };
 
-template <int kWidth>
-using Vector = typename VectorOf<kWidth>::Type;
+template <int kWidth, typename T = double>
+using Vector = typename VectorOf<kWidth, T>::Type;
 
 template <typename V>
 DUASE_INLINE inline void load(V& vector, const double* source) {

@@ -11,7 +11,7 @@ namespace duase {
 namespace {
 
 // With shorter runs, the one pass of a sparse unfolding is faster.
-constexpr double kShortestMeanRun = 32;
+constexpr std::size_t kShortestMeanRun = 32;
 constexpr std::size_t kMostParts = 64;
 constexpr std::size_t kPartsWorthShortRuns = 4;
 constexpr std::size_t kFewestEdgesPerPart = 1 << 16;
@@ -23,12 +23,6 @@ constexpr std::size_t kRowsSortedTogether = 1024;
 
 // A tile's columns of a panel fit the first-level cache.
 std::size_t tile_columns(int lanes) { return 5120 / lanes; }
-
-bool has_long_runs(const NetworkView& network, const ActiveSides& active, int lanes) {
-  const std::size_t tiles_across = divide_up(active[kRight].size(), tile_columns(lanes));
-  return static_cast<double>(network.edges()) >=
-         kShortestMeanRun * static_cast<double>(active[kLeft].size() * tiles_across);
-}
 
 // Cuts a range into stretches of at most `longest`, between blocks where that shortens them little.
 std::vector<Range> cut(const ActiveSet& set, Range range, std::size_t longest) {
@@ -66,9 +60,9 @@ struct Tile {
 
 class DenseUnfolding : public Unfolding {
  public:
-  DenseUnfolding(const NetworkView& network, const ActiveSides& active, int lanes,
+  DenseUnfolding(const NetworkView& network, const ActiveSides& active, const Layout& layout,
                  Executor& executor)
-      : Unfolding(network, active), lanes_(lanes), long_side_(opposite(short_side())) {
+      : Unfolding(network, active, layout), long_side_(opposite(short_side())) {
     lay_out_parts(active);
     const RowIndex index(network, active, executor);
     executor.for_each(parts_.size(), [&](std::size_t part) {
@@ -92,8 +86,6 @@ class DenseUnfolding : public Unfolding {
     });
   }
 
-  int lanes() const override { return lanes_; }
-
   void multiply(Side onto, const double* x, double* y, Executor& executor) const override {
     executor.for_each(parts_.size(), [&](std::size_t part) {
       onto == long_side_ ? to_long_side(part, x, y) : to_short_side(part, x);
@@ -111,7 +103,7 @@ class DenseUnfolding : public Unfolding {
   }
 
  private:
-  std::size_t short_length() const { return lanes_ * size(short_side()); }
+  std::size_t short_length() const { return lanes() * size(short_side()); }
 
   // A power of two, which threads can share evenly.
   std::size_t count_parts() const {
@@ -120,8 +112,8 @@ class DenseUnfolding : public Unfolding {
     std::size_t most = std::min(kMostParts, cost() / least_edges);
     // Parts much narrower than a tile would cut runs short.
     if (long_side_ == kRight) {
-      most =
-          std::min(most, std::max(kPartsWorthShortRuns, divide_up(size(kRight), tile_columns(lanes_))));
+      most = std::min(
+          most, std::max(kPartsWorthShortRuns, divide_up(size(kRight), tile_columns(lanes()))));
     }
     return power_of_two_up_to(most);
   }
@@ -133,7 +125,7 @@ class DenseUnfolding : public Unfolding {
       ranges[short_side()] = {0, size(short_side())};
       ranges[long_side_] = share;
       std::vector<Tile>& part = parts_.emplace_back();
-      for (const Range& columns : cut(active[kRight], ranges[kRight], tile_columns(lanes_))) {
+      for (const Range& columns : cut(active[kRight], ranges[kRight], tile_columns(lanes()))) {
         part.push_back({ranges[kLeft], columns, {}, {}});
       }
     }
@@ -167,7 +159,7 @@ class DenseUnfolding : public Unfolding {
     const int* const to = network.to;
     const double* const edge_weights = network.weights;
     const std::size_t corner = tile.columns.begin;
-    const std::size_t lanes = lanes_;
+    const std::size_t step = lanes();
     const std::size_t all_edges = network.edges();
     std::vector<Range> places(tile.rows.size());
     std::size_t next = tile.cells.begin;
@@ -186,7 +178,7 @@ class DenseUnfolding : public Unfolding {
 #pragma GCC unroll 8
             for (std::size_t i = 0; i < count; ++i) {
               columns[edge + shift + i] =
-                  static_cast<std::uint16_t>(lanes * (positions[to[edge + i] - 1] - corner));
+                  static_cast<std::uint16_t>(step * (positions[to[edge + i] - 1] - corner));
             }
           });
           if (weights == nullptr) return;
@@ -203,14 +195,14 @@ class DenseUnfolding : public Unfolding {
       }
       for (; cell < end; ++cell) {
         // Any column will do, but padding that all went to one would wait on itself.
-        columns[cell] = static_cast<std::uint16_t>(lanes * (cell & (tile.columns.size() - 1)));
+        columns[cell] = static_cast<std::uint16_t>(step * (cell & (tile.columns.size() - 1)));
         if (weights != nullptr) weights[cell] = 0;
       }
     }
   }
 
   void to_long_side(std::size_t part, const double* x, double* y) const {
-    std::fill(y + lanes_ * shares_[part].begin, y + lanes_ * shares_[part].end, 0.0);
+    std::fill(y + lanes() * shares_[part].begin, y + lanes() * shares_[part].end, 0.0);
     for (const Tile& tile : parts_[part]) add_product(tile, long_side_, x, y);
   }
 
@@ -222,7 +214,7 @@ class DenseUnfolding : public Unfolding {
 
   void add_short_panels(double* y, Executor& executor) const {
     const std::size_t length = short_length();
-    executor.for_ranges(length, lanes_ * kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+    executor.for_ranges(length, lanes() * kRowsPerTask, [&](std::size_t begin, std::size_t end) {
       std::copy(&short_panels_[begin], &short_panels_[end], y + begin);
       for (std::size_t part = 1; part < parts_.size(); ++part) {
         const double* const panel = &short_panels_[part * length];
@@ -236,13 +228,13 @@ class DenseUnfolding : public Unfolding {
   }
 
   void add_product(const Tile& tile, Side onto, const double* x, double* y) const {
-    x += lanes_ * (onto == kLeft ? tile.columns : tile.rows).begin;
-    y += lanes_ * (onto == kLeft ? tile.rows : tile.columns).begin;
-    with_lanes(lanes_, [&](auto lanes) DUASE_INLINE {
+    x += lanes() * (onto == kLeft ? tile.columns : tile.rows).begin;
+    y += lanes() * (onto == kLeft ? tile.rows : tile.columns).begin;
+    with_lanes(lanes(), [&](auto width) DUASE_INLINE {
       with_constant(onto == kLeft, [&](auto is_left) DUASE_INLINE {
         with_constant(weights_.data() != nullptr, [&](auto is_weighted) DUASE_INLINE {
           constexpr Side kOnto = decltype(is_left)::value ? kLeft : kRight;
-          multiply_runs<decltype(lanes)::value, kOnto, is_weighted>(
+          multiply_runs<decltype(width)::value, kOnto, is_weighted>(
               tile.runs.data(), tile.runs.data() + tile.runs.size(),
               columns_.data() + tile.cells.begin,
               is_weighted ? weights_.data() + tile.cells.begin : nullptr, x, y);
@@ -251,7 +243,6 @@ class DenseUnfolding : public Unfolding {
     });
   }
 
-  int lanes_;
   Side long_side_;
   std::vector<Range> shares_;  // each part's, of the long side
   std::vector<std::vector<Tile>> parts_;
@@ -263,16 +254,15 @@ class DenseUnfolding : public Unfolding {
 }  // namespace
 
 bool is_dense(const NetworkView& network, const ActiveSides& active) {
+  const std::size_t rows = active[kLeft].size();
+  const std::size_t runs = rows * divide_up(active[kRight].size(), tile_columns(kWideLanes));
   // The first keeps a RowIndex smaller than the network.
-  return network.shape.times * active[kLeft].size() <= network.edges() &&
-         has_long_runs(network, active, kWideLanes);
+  return network.edges() >= std::max(network.shape.times * rows, kShortestMeanRun * runs);
 }
 
 std::unique_ptr<Operator> dense_unfolding(const NetworkView& network, const ActiveSides& active,
-                                          bool may_widen, Executor& executor) {
-  const bool is_wide = may_widen && is_worth_widening(network.edges());
-  return std::make_unique<DenseUnfolding>(network, active, is_wide ? kWideLanes : kFewestLanes,
-                                          executor);
+                                          const Layout& layout, Executor& executor) {
+  return std::make_unique<DenseUnfolding>(network, active, layout, executor);
 }
 
 }  // namespace duase

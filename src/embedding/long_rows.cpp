@@ -49,10 +49,12 @@ struct Task {
 
 class Sorter {
  public:
-  Sorter(const NetworkView& network, const ActiveSides& active, Side side, std::size_t step, Executor& executor)
+  Sorter(const NetworkView& network, const ActiveSides& active, Side side, std::size_t step,
+         Executor& executor)
       : network_(network),
         active_(active),
-        side_(side), step_(step),
+        side_(side),
+        step_(step),
         executor_(executor),
         repeats_(has_small_counts(network, executor)),
         places_(active[side].size()) {}
@@ -149,7 +151,8 @@ class Sorter {
       for (std::size_t run = begin; run < end; cell += runs[run++].length) {
         places[runs[run].row] = cell;
       }
-      chunks.push_back({{{begin, end}, {first, cell}}, {{begin + lone, end}, {first + lone, cell}}});
+      chunks.push_back(
+          {{{begin, end}, {first, cell}}, {{begin + lone, end}, {first + lone, cell}}});
     }
     return chunks;
   }

@@ -23,9 +23,9 @@ class Omnibus : public Operator {
  public:
   Omnibus(const NetworkView& network, bool is_symmetric, Executor& executor)
       : size_(network.shape.senders * network.shape.slices()) {
-    stacks_[kLeft] = adjacency_problem(stacked(network, kLeft), executor, false);
+    stacks_[kLeft] = adjacency_problem(stacked(network, kLeft), executor, {kLanes, {}});
     if (!is_symmetric)
-      stacks_[kRight] = adjacency_problem(stacked(network, kRight), executor, false);
+      stacks_[kRight] = adjacency_problem(stacked(network, kRight), executor, {kLanes, {}});
     input_ = Panel(kLanes * size_);
     output_ = Panel(kLanes * size_);
   }

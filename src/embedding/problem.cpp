@@ -43,13 +43,13 @@ NetworkView stacked(NetworkView network, Side side) {
   return network;
 }
 
-Problem adjacency_problem(const NetworkView& network, Executor& executor, bool may_widen) {
+Problem adjacency_problem(const NetworkView& network, Executor& executor, const Layout& layout) {
   if (network.edges() == 0) throw Error("The network has no edges, so there is nothing to embed.");
   Problem problem;
   problem.active = find_active(network, executor);
   problem.matrix = is_dense(network, problem.active)
-                       ? dense_unfolding(network, problem.active, may_widen, executor)
-                       : sparse_unfolding(network, problem.active, may_widen, executor);
+                       ? dense_unfolding(network, problem.active, layout, executor)
+                       : sparse_unfolding(network, problem.active, layout, executor);
   const double magnitude = problem.matrix->magnitude();
   if (magnitude < 1e-250 || magnitude > 1e250) {
     throw Error("The largest weight must lie between 1e-250 and 1e250. Rescale the weights.");

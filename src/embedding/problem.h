@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "embedding/active.h"
+#include "embedding/layout.h"
 
 namespace duase {
 
@@ -20,8 +21,8 @@ struct Problem {
   SideValues filled_squares;
 };
 
-// See dense_unfolding() for `may_widen`.
-Problem adjacency_problem(const NetworkView& network, Executor& executor, bool may_widen = true);
+Problem adjacency_problem(const NetworkView& network, Executor& executor,
+                          const Layout& layout = {});
 Problem laplacian_problem(const NetworkView& network, Executor& executor);
 Problem omnibus_problem(const NetworkView& network, Executor& executor);
 

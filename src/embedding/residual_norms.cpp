@@ -2,6 +2,7 @@
 #include "embedding/residual_norms.h"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <numeric>
 
@@ -39,62 +40,119 @@ SideValues sums_of_squares(const NetworkView& network, const Problem& problem, d
   return sums;
 }
 
-// The rows of one side, as dimensions are taken out of them one at a time.
-class Remainder {
- public:
-  explicit Remainder(std::vector<double> squares)
-      : squares_(std::move(squares)),
-        freedom_(squares_.size(), 1),
-        largest_(*std::max_element(squares_.begin(), squares_.end())) {}
+constexpr std::size_t kMostNodeRanges = 64;
+// With fewer of a block's rows in a range of nodes, finding them costs as much as the work.
+constexpr std::size_t kFewestRowsPerRange = 64;
 
-  double largest() const { return std::sqrt(std::max(0.0, largest_)); }
-
-  // Takes out the dimension whose unit vector is `scale` times `vector`, and returns the local norm
-  // that it met. Earlier dimensions fitted some of a row's noise too, nearly all of it for a hub,
-  // so its residual is divided by one minus its leverage, as in regression.
-  double take_out(double value, const Strided& vector, double scale) {
-    double met = 0;
-    double largest = 0;
-    for (std::size_t row = 0; row < squares_.size(); ++row) {
-      const double share = scale * vector[row] * scale * vector[row];
-      if (share > 0) met += std::max(0.0, squares_[row]) * share / std::max(share, freedom_[row]);
-      squares_[row] -= value * value * share;
-      freedom_[row] -= share;
-      largest = std::max(largest, squares_[row]);
-    }
-    largest_ = largest;
-    return std::sqrt(met);
-  }
-
- private:
-  std::vector<double> squares_;
-  std::vector<double> freedom_;
-  double largest_;
+// What some rows add to the norms of one dimension.
+struct Tally {
+  std::array<double, 2> met{};      // for each side, the squared local norm
+  std::array<double, 2> largest{};  // and the largest sum of squares that is left
+  double diagonal = 0;
 };
 
-// The lengths of one side's positions, as dimensions are added. In a network without loops, the
-// product of a node's lengths on both sides stands in for the loop that it cannot have.
-class Lengths {
- public:
-  explicit Lengths(const ActiveSet& rows) : rows_(rows), squares_(rows.size()) {}
+// A singular value, and its unit vector on each side: `scales` times `vectors`.
+struct Dimension {
+  double value;
+  std::array<Strided, 2> vectors;
+  std::array<double, 2> scales;
+};
 
-  // Adds a dimension, and returns each node's sum of its unit vector times the lengths before.
-  std::vector<double> add(double value, const Strided& vector, double scale) {
-    std::vector<double> sums(rows_.nodes);
-    for (int block = 0; block < rows_.blocks; ++block) {
-      const std::size_t first_id = sums.size() * block;
-      for (std::size_t row = rows_.block_begin(block); row < rows_.block_end(block); ++row) {
-        const double entry = scale * vector[row];
-        sums[rows_.ids[row] - first_id] += entry * std::sqrt(squares_[row]);
-        squares_[row] += value * entry * entry;
+// The rows of both sides, as dimensions are taken out of them in turn.
+class Remainder {
+ public:
+  Remainder(const ActiveSides& active, SideValues squares, bool lacks_diagonal)
+      : active_(active), squares_(std::move(squares)), lacks_diagonal_(lacks_diagonal) {
+    const std::size_t rows = active[kLeft].size() + active[kRight].size();
+    const std::size_t blocks = active[kLeft].blocks + active[kRight].blocks;
+    ranges_ = std::clamp<std::size_t>(rows / blocks / kFewestRowsPerRange, 2, kMostNodeRanges);
+    for (const Side side : {kLeft, kRight}) {
+      freedom_[side].assign(active[side].size(), 1);
+      if (lacks_diagonal) lengths_[side].resize(active[side].size());
+    }
+  }
+
+  std::vector<Tally> take_out(const std::vector<Dimension>& dimensions, Executor& executor) {
+    const std::size_t count = dimensions.size();
+    std::vector<Tally> tallies(ranges_ * count);
+    executor.for_each(ranges_, [&](std::size_t range) {
+      for (std::size_t j = 0; j < count; ++j) {
+        tallies[count * range + j] = take_out_of_nodes(dimensions[j], range);
+      }
+    });
+    for (std::size_t at = count; at < tallies.size(); ++at) {
+      Tally& total = tallies[at % count];
+      total.diagonal += tallies[at].diagonal;
+      for (const Side side : {kLeft, kRight}) {
+        total.met[side] += tallies[at].met[side];
+        total.largest[side] = std::max(total.largest[side], tallies[at].largest[side]);
       }
     }
-    return sums;
+    tallies.resize(count);
+    return tallies;
   }
 
  private:
-  const ActiveSet& rows_;
-  std::vector<double> squares_;
+  // In a network without loops, the product of a node's lengths on both sides stands in for the
+  // loop that it cannot have.
+  Tally take_out_of_nodes(const Dimension& dimension, std::size_t range) {
+    Tally tally;
+    SideValues by_node;
+    for (const Side side : {kLeft, kRight}) {
+      const ActiveSet& set = active_[side];
+      const Range nodes{set.nodes * range / ranges_, set.nodes * (range + 1) / ranges_};
+      by_node[side].resize(lacks_diagonal_ ? nodes.size() : 0);
+      for (int block = 0; block < set.blocks; ++block) {
+        const BlockPositions positions = set.block_positions(block);
+        with_constant(lacks_diagonal_, [&](auto has_lengths) {
+          take_out_of_rows<has_lengths>(dimension, side,
+                                        {positions[nodes.begin], positions[nodes.end]},
+                                        positions.first_id + nodes.begin, by_node[side], tally);
+        });
+      }
+    }
+    tally.diagonal = std::inner_product(by_node[kLeft].begin(), by_node[kLeft].end(),
+                                        by_node[kRight].begin(), 0.0);
+    return tally;
+  }
+
+  // Earlier dimensions fitted some of a row's noise too, nearly all of it for a hub, so its
+  // residual is divided by one minus its leverage, as in regression. `by_node` gets each node's sum
+  // of the unit vector times the lengths of its positions so far.
+  template <bool kHasLengths>
+  void take_out_of_rows(const Dimension& dimension, Side side, Range rows, std::size_t first_id,
+                        std::vector<double>& by_node, Tally& tally) {
+    const Strided vector = dimension.vectors[side];
+    const double scale = dimension.scales[side];
+    const double value = dimension.value;
+    double* const squares = squares_[side].data();
+    double* const freedom = freedom_[side].data();
+    double* const lengths = lengths_[side].data();
+    const std::uint32_t* const ids = active_[side].ids.data();
+    double met = 0;
+    double largest = tally.largest[side];
+    for (std::size_t row = rows.begin; row < rows.end; ++row) {
+      const double entry = scale * vector[row];
+      const double share = entry * entry;
+      met += std::max(0.0, squares[row]) * share / std::max({share, freedom[row], DBL_MIN});
+      squares[row] -= value * value * share;
+      freedom[row] -= share;
+      largest = std::max(largest, squares[row]);
+      if constexpr (kHasLengths) {
+        by_node[ids[row] - first_id] += entry * std::sqrt(lengths[row]);
+        lengths[row] += value * share;
+      }
+    }
+    tally.met[side] += met;
+    tally.largest[side] = largest;
+  }
+
+  const ActiveSides& active_;
+  SideValues squares_;  // the sums that are left
+  SideValues freedom_;  // one minus the leverages
+  SideValues lengths_;  // of the positions, squared
+  bool lacks_diagonal_;
+  std::size_t ranges_;  // of nodes, one for each task
 };
 
 }  // namespace
@@ -107,34 +165,34 @@ ResidualNorms Decomposition::residual_norms(const NetworkView& network, bool lac
                       std::vector<double>(count_),    gram_.side(),
                       squares[gram_.side()],          spectrum_.vectors.part(0, spectrum_.count())};
   for (double& norm : norms.short_norms) norm = std::sqrt(norm) * unit;
-  std::array<Remainder, 2> sides{Remainder(std::move(squares[kLeft])),
-                                 Remainder(std::move(squares[kRight]))};
-  std::vector<Lengths> lengths;
-  if (lacks_diagonal) {
-    for (const ActiveSet& rows : problem_.active) lengths.emplace_back(rows);
+  for (const Side side : {kLeft, kRight}) {
+    const double largest = *std::max_element(squares[side].begin(), squares[side].end());
+    norms.largest[side] = std::sqrt(largest) * unit;
   }
-  for (const Side side : {kLeft, kRight}) norms.largest[side] = sides[side].largest() * unit;
+  Remainder remainder(problem_.active, std::move(squares), lacks_diagonal);
   const int lanes = gram_.lanes();
   const auto step = static_cast<std::size_t>(lanes);
   for (int first = 0; first < spectrum_.count(); first += lanes) {
     const Columns vectors =
         spectrum_.vectors.part(first, std::min(lanes, spectrum_.count() - first));
     double* const images = gram_.to_long_side(vectors);
+    std::vector<Dimension> dimensions;
     for (int j = 0; j < vectors.count; ++j) {
       const double value = spectrum_.values[first + j];
-      const auto pair = 2 * static_cast<std::size_t>(first + j);
-      SideValues by_node;
-      executor_.for_each(2, [&](std::size_t side) {
-        const bool is_short = side == gram_.side();
-        const Strided vector = is_short ? Strided{vectors[j], 1} : Strided{images + j, step};
-        const double scale = is_short ? 1 : 1 / value;
-        if (lacks_diagonal) by_node[side] = lengths[side].add(value, vector, scale);
-        norms.local[pair + side] = sides[side].take_out(value, vector, scale) * unit;
-        norms.largest[pair + 2 + side] = sides[side].largest() * unit;
-      });
-      norms.diagonal[first + j] =
-          unit * std::inner_product(by_node[kLeft].begin(), by_node[kLeft].end(),
-                                    by_node[kRight].begin(), 0.0);
+      Dimension own{value, {Strided{vectors[j], 1}, Strided{images + j, step}}, {1, 1 / value}};
+      if (gram_.side() == kRight) {
+        std::swap(own.vectors[kLeft], own.vectors[kRight]);
+        std::swap(own.scales[kLeft], own.scales[kRight]);
+      }
+      dimensions.push_back(own);
+    }
+    std::size_t at = first;
+    for (const Tally& tally : remainder.take_out(dimensions, executor_)) {
+      for (const Side side : {kLeft, kRight}) {
+        norms.local[2 * at + side] = std::sqrt(tally.met[side]) * unit;
+        norms.largest[2 * at + 2 + side] = std::sqrt(tally.largest[side]) * unit;
+      }
+      norms.diagonal[at++] = unit * tally.diagonal;
     }
   }
   return norms;

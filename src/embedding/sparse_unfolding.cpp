@@ -15,9 +15,6 @@ constexpr std::size_t kMostParts = 64;
 constexpr std::size_t kCellsPerShortRowToSplit = 2;
 constexpr std::size_t kCellsPerShortRowAndPart = 16;
 constexpr std::size_t kFewestCellsPerPart = 1 << 15;
-// More lanes save products, but lengthen the basis and push the panels out of the cache.
-constexpr std::size_t kCellsPerShortRowToWiden = 64;
-constexpr std::size_t kMostRowsToWiden = 1 << 17;
 // In a panel that is near the processor, asking for rows ahead costs more than it saves.
 constexpr std::size_t kMostDoublesInCache = 1 << 19;
 
@@ -74,26 +71,17 @@ DUASE_INLINE inline void multiply_rows(const Run* run, const Run* end, const std
   }
 }
 
-int count_lanes(std::size_t cells, std::size_t short_rows, bool may_widen) {
-  const bool is_wide = may_widen && is_worth_widening(cells) && short_rows <= kMostRowsToWiden &&
-                       cells >= kCellsPerShortRowToWiden * short_rows;
-  return is_wide ? kWideLanes : kFewestLanes;
-}
-
 class SparseUnfolding : public Unfolding {
  public:
-  SparseUnfolding(const NetworkView& network, const ActiveSides& active, bool may_widen,
+  SparseUnfolding(const NetworkView& network, const ActiveSides& active, const Layout& layout,
                   Executor& executor)
-      : Unfolding(network, active),
+      : Unfolding(network, active, layout),
         short_rows_(size(short_side())),
-        lanes_(count_lanes(cost(), short_rows_, may_widen)),
         rows_(sort_long_rows(network, active, opposite(short_side()), step(), executor)) {
     set_lone_cells_aside();
     lay_out_parts();
     panels_ = Panel(parts_.size() * panel_length());
   }
-
-  int lanes() const override { return lanes_; }
 
   void multiply(Side onto, const double* x, double* y, Executor& executor) const override {
     if (onto != short_side()) {
@@ -103,13 +91,13 @@ class SparseUnfolding : public Unfolding {
       return;
     }
     executor.for_each(parts_.size(), [&](std::size_t part) {
-      std::fill_n(panel(part), lanes_ * short_rows_, 0.0);
+      std::fill_n(panel(part), lanes() * short_rows_, 0.0);
       for (std::size_t chunk = parts_[part].begin; chunk < parts_[part].end; ++chunk) {
         multiply_stretch<Pass::kScatter>(rows_.chunks[chunk].all, x, panel(part));
         executor.poll();
       }
     });
-    add_panels(0, lanes_, nullptr, y, executor);
+    add_panels(0, lanes(), nullptr, y, executor);
   }
 
   // A part's panel holds each row of x beside that row of its product, in one cache line.
@@ -117,24 +105,24 @@ class SparseUnfolding : public Unfolding {
                       Executor& executor) const override {
     executor.for_each(parts_.size(), [&](std::size_t part) {
       double* const both = panel(part);
-      with_lanes(lanes_, [&](auto lanes) DUASE_INLINE {
+      with_lanes(lanes(), [&](auto width) DUASE_INLINE {
         for (std::size_t row = 0, rows = short_rows_; row < rows; ++row) {
-          Vector<lanes> values;
-          load(values, x + lanes * row);
-          store(values, both + 2 * lanes * row);
-          store(Vector<lanes>{}, both + 2 * lanes * row + lanes);
+          Vector<width> values;
+          load(values, x + width * row);
+          store(values, both + 2 * width * row);
+          store(Vector<width>{}, both + 2 * width * row + width);
         }
       });
       for (std::size_t chunk = parts_[part].begin; chunk < parts_[part].end; ++chunk) {
-        multiply_stretch<Pass::kBoth>(rows_.chunks[chunk].shared, both, both + lanes_);
+        multiply_stretch<Pass::kBoth>(rows_.chunks[chunk].shared, both, both + lanes());
         executor.poll();
       }
     });
-    add_panels(lanes_, step(), x, y, executor);
+    add_panels(lanes(), step(), x, y, executor);
   }
 
  private:
-  std::size_t step() const { return std::size_t{2} * lanes_; }
+  std::size_t step() const { return std::size_t{2} * lanes(); }
   std::size_t panel_length() const {
     return divide_up(step() * short_rows_, kWidestVector) * kWidestVector;
   }
@@ -158,9 +146,9 @@ class SparseUnfolding : public Unfolding {
   void lay_out_parts() {
     std::size_t cells = 0;
     for (const LongRows::Chunk& chunk : rows_.chunks) cells += chunk.shared.cells.size();
-    const std::size_t affordable = std::max<std::size_t>(
-        cells / (kCellsPerShortRowAndPart * short_rows_),
-        cells >= kCellsPerShortRowToSplit * short_rows_ ? 2 : 1);
+    const std::size_t affordable =
+        std::max<std::size_t>(cells / (kCellsPerShortRowAndPart * short_rows_),
+                              cells >= kCellsPerShortRowToSplit * short_rows_ ? 2 : 1);
     const std::size_t count =
         power_of_two_up_to(std::min({affordable, cells / kFewestCellsPerPart, kMostParts}));
     std::size_t chunk = 0;
@@ -176,12 +164,13 @@ class SparseUnfolding : public Unfolding {
   }
 
   template <Pass kPass>
-  void multiply_stretch(const LongRows::Stretch& stretch, const double* source, double* target) const {
+  void multiply_stretch(const LongRows::Stretch& stretch, const double* source,
+                        double* target) const {
     const double* const weights = rows_.weights.data();
     with_constant(weights != nullptr, [&](auto is_weighted) {
       with_constant(panel_length() > kMostDoublesInCache, [&](auto fetches_ahead) {
-        with_lanes(lanes_, [&](auto lanes) DUASE_INLINE {
-          multiply_rows<lanes, kPass, is_weighted, fetches_ahead>(
+        with_lanes(lanes(), [&](auto width) DUASE_INLINE {
+          multiply_rows<width, kPass, is_weighted, fetches_ahead>(
               rows_.runs.data() + stretch.runs.begin, rows_.runs.data() + stretch.runs.end,
               rows_.cells.data() + stretch.cells.begin,
               is_weighted ? weights + stretch.cells.begin : nullptr, source, target);
@@ -194,29 +183,28 @@ class SparseUnfolding : public Unfolding {
   void add_panels(std::size_t offset, std::size_t stride, const double* x, double* y,
                   Executor& executor) const {
     executor.for_ranges(short_rows_, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
-      with_lanes(lanes_, [&](auto lanes) DUASE_INLINE {
+      with_lanes(lanes(), [&](auto width) DUASE_INLINE {
         const double scale = magnitude();
         const double* const squares = lone_squares_.data();
         const double* const first = panel(0) + offset;
         const std::size_t length = panel_length();
         const std::size_t parts = parts_.size();
         for (std::size_t row = begin; row < end; ++row) {
-          Vector<lanes> sum = {};
-          if (x != nullptr) load(sum, x + lanes * row);
+          Vector<width> sum = {};
+          if (x != nullptr) load(sum, x + width * row);
           sum = (sum * scale) * squares[row];
           for (std::size_t part = 0; part < parts; ++part) {
-            Vector<lanes> term;
+            Vector<width> term;
             load(term, first + part * length + stride * row);
             sum += term;
           }
-          store(sum, y + lanes * row);
+          store(sum, y + width * row);
         }
       });
     });
   }
 
   std::size_t short_rows_;
-  int lanes_;
   LongRows rows_;
   std::vector<double> lone_squares_;  // for each short row, over magnitude()
   std::vector<Range> parts_;          // of the chunks
@@ -226,8 +214,8 @@ class SparseUnfolding : public Unfolding {
 }  // namespace
 
 std::unique_ptr<Operator> sparse_unfolding(const NetworkView& network, const ActiveSides& active,
-                                           bool may_widen, Executor& executor) {
-  return std::make_unique<SparseUnfolding>(network, active, may_widen, executor);
+                                           const Layout& layout, Executor& executor) {
+  return std::make_unique<SparseUnfolding>(network, active, layout, executor);
 }
 
 }  // namespace duase

@@ -4,14 +4,9 @@
 
 #include "core/simd.h"
 #include "embedding/active.h"
+#include "embedding/layout.h"
 
 namespace duase {
-
-// More lanes save products but lengthen the basis, which on small matrices costs more.
-constexpr int kWideLanes = 4;
-inline bool is_worth_widening(std::size_t edges) {
-  return vector_width() >= kWideLanes && edges >= 1 << 17;
-}
 
 // Calls a vectorised kernel(lanes) with that number as a constant.
 template <typename Kernel>
@@ -32,29 +27,36 @@ inline std::size_t power_of_two_up_to(std::size_t most) {
 // A copy of the active rows and columns of a network's double unfolding, laid out for products.
 class Unfolding : public Operator {
  public:
-  std::size_t size(Side side) const override { return size_[side]; }
-  std::size_t cost() const override { return edges_; }
-  double magnitude() const override { return magnitude_; }
+  std::size_t size(Side side) const final { return size_[side]; }
+  Side short_side() const final { return short_side_.value_or(Operator::short_side()); }
+  int lanes() const final { return lanes_; }
+  std::size_t cost() const final { return edges_; }
+  double magnitude() const final { return magnitude_; }
 
  protected:
-  Unfolding(const NetworkView& network, const ActiveSides& active)
-      : size_{active[kLeft].size(), active[kRight].size()},
+  Unfolding(const NetworkView& network, const ActiveSides& active, const Layout& layout)
+      : short_side_(layout.short_side),
+        size_{active[kLeft].size(), active[kRight].size()},
         edges_(network.edges()),
-        magnitude_(network.largest_weight) {}
+        magnitude_(network.largest_weight) {
+    lanes_ = layout.lanes.value_or(choose_lanes(edges_, size(short_side())));
+  }
 
  private:
+  std::optional<Side> short_side_;
   std::array<std::size_t, 2> size_;
   std::size_t edges_;
   double magnitude_;
+  int lanes_ = kFewestLanes;
 };
 
 // For a matrix whose rows have few cells in any stretch of columns that fits a cache.
 std::unique_ptr<Operator> sparse_unfolding(const NetworkView& network, const ActiveSides& active,
-                                           bool may_widen, Executor& executor);
+                                           const Layout& layout, Executor& executor);
 
-// For one whose rows have many. Either has more than kFewestLanes only if it `may_widen`.
+// For one whose rows have many.
 bool is_dense(const NetworkView& network, const ActiveSides& active);
 std::unique_ptr<Operator> dense_unfolding(const NetworkView& network, const ActiveSides& active,
-                                          bool may_widen, Executor& executor);
+                                          const Layout& layout, Executor& executor);
 
 }  // namespace duase

@@ -29,12 +29,14 @@ class Operator {
   // Rows for kLeft, columns for kRight.
   virtual std::size_t size(Side side) const = 0;
   // The side of the Gram matrix. Edges are listed by sender, which favours the right in a near tie.
-  Side short_side() const { return size(kLeft) + size(kLeft) / 16 < size(kRight) ? kLeft : kRight; }
+  virtual Side short_side() const {
+    return size(kLeft) + size(kLeft) / 16 < size(kRight) ? kLeft : kRight;
+  }
   // The vectors in a panel.
   virtual int lanes() const = 0;
   // y = A x onto kLeft, y = A' x onto kRight, for panels x and y.
   virtual void multiply(Side onto, const double* x, double* y, Executor& executor) const = 0;
-  // From the short side to the long one, which gives `between`, and back.
+  // From the short side to the long one and back. `between` is room for a panel of the long side.
   virtual void multiply_twice(const double* x, double* between, double* y,
                               Executor& executor) const {
     multiply(opposite(short_side()), x, between, executor);
