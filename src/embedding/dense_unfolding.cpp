@@ -22,7 +22,7 @@ constexpr std::size_t kFewestEdgesPerShortRow = 16;
 constexpr std::size_t kRowsSortedTogether = 1024;
 
 // A tile's columns of a panel fit the first-level cache.
-std::size_t tile_columns(int lanes) { return 5120 / lanes; }
+std::size_t tile_columns(int lanes) { return 4096 / lanes; }
 
 // Cuts a range into stretches of at most `longest`, between blocks where that shortens them little.
 std::vector<Range> cut(const ActiveSet& set, Range range, std::size_t longest) {

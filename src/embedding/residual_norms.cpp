@@ -12,6 +12,19 @@
 namespace duase {
 namespace {
 
+// Neighbours often add to one row, and each would wait for the last. So several stretches advance
+// together.
+template <typename Visit>
+void for_each_interleaved(Range edges, const Visit& visit) {
+  constexpr std::size_t kStretches = 4;
+  const std::size_t length = edges.size() / kStretches;
+  for (std::size_t edge = edges.begin; edge < edges.begin + length; ++edge) {
+#pragma GCC unroll 4
+    for (std::size_t stretch = 0; stretch < kStretches; ++stretch) visit(edge + stretch * length);
+  }
+  for (std::size_t edge = edges.begin + kStretches * length; edge < edges.end; ++edge) visit(edge);
+}
+
 // Of each active row and column of the problem's matrix, divided by `unit`.
 SideValues sums_of_squares(const NetworkView& network, const Problem& problem, double unit,
                            Executor& executor) {
@@ -24,17 +37,23 @@ SideValues sums_of_squares(const NetworkView& network, const Problem& problem, d
     const std::size_t slice = network.shape.slice(layer, time);
     const BlockPositions rows = active[kLeft].block_positions(layer);
     const BlockPositions columns = active[kRight].block_positions(time);
-    const std::size_t end = network.end(slice);
+    const BlockPositions& lines = side == kLeft ? rows : columns;
+    const int* const ends = side == kLeft ? network.from : network.to;
+    const double* const weights = network.weights;
     const double scale = 1 / unit;
     double* const own = sums[side].data();
-    with_constant(side == kLeft, [&](auto is_left) {
-      for (std::size_t edge = network.begin(slice); edge < end; ++edge) {
-        const auto row = [&] { return rows[network.sender(edge)]; };
-        const auto column = [&] { return columns[network.receiver(edge)]; };
-        double cell = network.weight(edge) * scale;
-        if (is_scaled) cell *= problem.scales[kLeft][row()] * problem.scales[kRight][column()];
-        own[is_left ? row() : column()] += cell * cell;
-      }
+    const Range edges{network.begin(slice), network.end(slice)};
+    lines.specialise([&](const auto& positions) {
+      with_constant(is_scaled, [&](auto has_scales) {
+        for_each_interleaved(edges, [&](std::size_t edge) DUASE_INLINE {
+          double cell = weights != nullptr ? weights[edge] * scale : scale;
+          if constexpr (has_scales) {
+            cell *= problem.scales[kLeft][rows[network.sender(edge)]] *
+                    problem.scales[kRight][columns[network.receiver(edge)]];
+          }
+          own[positions[ends[edge] - 1]] += cell * cell;
+        });
+      });
     });
   });
   return sums;

@@ -40,7 +40,7 @@ test_that("rows cut by tiles and parts give the values that svds() gives", {
   }
 })
 
-test_that("a long, very sparse network, whose stripes go together, has its closed form", {
+test_that("a long, very sparse network has its closed form", {
   # Stars that share no node: one for each sender, whose value is the root of its size.
   withr::local_seed(5)
   sizes <- c(900, 400, 100, rep(1, 6e5))
@@ -88,6 +88,41 @@ test_that("cells that are alone in their row or column count in full, at any sca
       for (unit in c(1e-200, 1e200)) {
         expect_equal(singular_values(unit * slices, 5) / unit, fit$values)
       }
+    }
+  }
+})
+
+test_that("sparse networks agree with svd(), whether or not their counts are held as repeats", {
+  withr::local_seed(7)
+  counts <- function(n) 1 + stats::rpois(n, 0.1)
+  laws <- list(
+    counts = counts, large_counts = function(n) 1 + stats::rpois(n, 2),
+    a_few_halves = function(n) counts(n) + (stats::runif(n) < 0.001) / 2,
+    a_few_negative = function(n) counts(n) * ifelse(stats::runif(n) < 0.001, -1, 1)
+  )
+  # The last two have several parts and four lanes, and the last has several tasks in one layer.
+  for (size in list(c(100, 100, 1, 250), c(100, 100, 250, 1), c(25000, 100, 1, 1))) {
+    for (weights in laws) {
+      slices <- uneven_slices(size, if (size[4] > 1) 0.02 else 0.07, weights)
+      fit <- duase(slices, d = 4, threads = 2)
+      expect_svd_of(fit, dense_unfolding(slices))
+      expect_identical(duase(slices, d = 4, threads = 1), fit)
+    }
+  }
+})
+
+test_that("persistence is the ratio of the cells that differ at lags 2 and 1, less one", {
+  withr::local_seed(8)
+  for (density in c(0.005, 0.1, 0.9)) {
+    for (weights in list(function(n) rep(1, n), function(n) 1 + stats::rpois(n, 0.5))) {
+      slices <- random_slices(40, 2, 6, density, weights)
+      for (time in 2:6) {
+        is_kept <- stats::runif(2 * 40^2) < 0.6
+        slices[, , , time] <- ifelse(is_kept, slices[, , , time - 1], slices[, , , time])
+      }
+      differing <- function(times, lag) sum(slices[, , , times] != slices[, , , times + lag])
+      expected <- 2 * differing(1:4, 2) / (differing(1:4, 1) + differing(2:5, 1)) - 1
+      expect_equal(select_dimension(slices)$persistence, expected)
     }
   }
 })
