@@ -17,16 +17,21 @@ period_views <- function(network, d) {
   tally_views(if (is_whole) tally_periods(network, lens) else tally_present(network, lens), lens)
 }
 
-# `tallies` are from tally_periods(). A series keeps its `index` in raw_views(), and its `centre`.
+# `tallies` are from tally_periods().
 tally_views <- function(tallies, lens) {
-  lapply(raw_views(tallies, lens), function(view) {
-    view$variances <- view$variances / stats::median(view$variances)
-    view$index <- seq_along(view$floors)
-    view$centre <- colMeans(view$values)
-    view$values <- view$values - rep(view$centre, each = nrow(view$values))
-    view$squares <- colSums(view$values^2)
-    keep_series(view, utils::head(order(-view$squares), most_view_series))
-  })
+  lapply(raw_views(tallies, lens), centre_view)
+}
+
+# So that later periods can join, the view keeps its `usual_variance`, and each series its `index`
+# among the raw ones and its `centre`.
+centre_view <- function(view) {
+  view$usual_variance <- stats::median(view$variances)
+  view$variances <- view$variances / view$usual_variance
+  view$index <- seq_along(view$floors)
+  view$centre <- colMeans(view$values)
+  view$values <- view$values - rep(view$centre, each = nrow(view$values))
+  view$squares <- colSums(view$values^2)
+  keep_series(view, utils::head(order(-view$squares), most_view_series))
 }
 
 # The mean of each tally, as a share of the volume.
