@@ -24,13 +24,14 @@ constexpr std::size_t kRowsSortedTogether = 1024;
 // A tile's columns of a panel fit the first-level cache.
 std::size_t tile_columns(int lanes) { return 4096 / lanes; }
 
-// Cuts a range into stretches of at most `longest`, between blocks where that shortens them little.
+// Cuts a range evenly into stretches of at most `longest`, between blocks where that is near.
 std::vector<Range> cut(const ActiveSet& set, Range range, std::size_t longest) {
   std::vector<Range> stretches;
   for (std::size_t begin = range.begin; begin < range.end; begin = stretches.back().end) {
-    std::size_t end = std::min(range.end, begin + longest);
+    const std::size_t rest = range.end - begin;
+    std::size_t end = begin + divide_up(rest, divide_up(rest, longest));
     const std::size_t boundary = end < range.end ? set.block_begin(set.block(end)) : end;
-    if (boundary > begin + longest / 2) end = boundary;
+    if (boundary > begin + (end - begin) * 3 / 4) end = boundary;
     stretches.push_back({begin, end});
   }
   return stretches;
@@ -110,10 +111,10 @@ class DenseUnfolding : public Unfolding {
     const std::size_t least_edges =
         std::max(kFewestEdgesPerPart, kFewestEdgesPerShortRow * size(short_side()));
     std::size_t most = std::min(kMostParts, cost() / least_edges);
-    // Parts much narrower than a tile would cut runs short.
+    // Narrow parts would cut runs short.
     if (long_side_ == kRight) {
-      most = std::min(
-          most, std::max(kPartsWorthShortRuns, divide_up(size(kRight), tile_columns(lanes()))));
+      most = std::min(most,
+                      std::max(kPartsWorthShortRuns, size(kRight) / (2 * tile_columns(lanes()))));
     }
     return power_of_two_up_to(most);
   }
