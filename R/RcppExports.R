@@ -237,6 +237,14 @@ cpp_unusual_text <- function(text) {
     .Call(`_duase_cpp_unusual_text`, text)
 }
 
+cpp_caseless_hashes <- function(text) {
+    .Call(`_duase_cpp_caseless_hashes`, text)
+}
+
+cpp_values_at <- function(values, parts) {
+    .Call(`_duase_cpp_values_at`, values, parts)
+}
+
 cpp_tie_changes <- function(network, roles, scales, senders, receivers, runner) {
     .Call(`_duase_cpp_tie_changes`, network, roles, scales, senders, receivers, runner)
 }

@@ -75,8 +75,20 @@ code_ids <- function(columns, ids) {
   Map(function(column, own) coded(column$codes, labels, match(own, sorted)), columns, ids)
 }
 
+# Making strings is slow, so plain labels are first compared by a hash.
+may_look_alike <- function(labels) {
+  unusual <- cpp_unusual_text(labels)
+  if (length(unusual) > 0) labels[unusual] <- fold_label(labels[unusual])
+  hashes <- cpp_caseless_hashes(labels)
+  which(hashes %in% hashes[duplicated(hashes)])
+}
+
 # `seen` are the labels found in `rows`. Both may be lists of parts.
 note_lookalikes <- function(labels, seen, rows, what) {
+  labels <- labels[may_look_alike(labels)]
+  if (length(labels) == 0) {
+    return(invisible())
+  }
   folded <- fold_label(labels)
   stopped <- endsWith(folded, ".")
   folded[stopped] <- sub("[.]$", "", folded[stopped])

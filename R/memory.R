@@ -1,10 +1,6 @@
 # Refuses work that cannot fit, before any of it is tried. `what` starts the sentence.
 check_memory <- function(bytes, what) {
-  # Asking the system takes longer than a small job.
-  if (bytes < 2^26 && is.null(getOption("duase.memory_limit"))) {
-    return(invisible())
-  }
-  limit <- getOption("duase.memory_limit") %||% min(ps::ps_system_memory()$total, cgroup_limit())
+  limit <- getOption("duase.memory_limit") %||% system_memory()
   if (!is.numeric(limit) || length(limit) != 1 || is.na(limit)) {
     abort("The option `duase.memory_limit` must be one number of bytes.")
   }
@@ -16,6 +12,18 @@ check_memory <- function(bytes, what) {
   }
   invisible()
 }
+
+# Asking the system takes longer than a small job, so each process asks once.
+system_memory <- local({
+  known <- NULL
+  function() {
+    if (!identical(known$process, Sys.getpid())) {
+      bytes <- min(ps::ps_system_memory()$total, cgroup_limit())
+      known <<- list(process = Sys.getpid(), bytes = bytes)
+    }
+    known$bytes
+  }
+})
 
 # The least memory limit of the process's control groups and their ancestors, or Inf. Containers
 # and job schedulers set these, and end a process that passes one.

@@ -82,7 +82,9 @@ look_up <- function(parts, table, what) {
   if (is.null(table)) {
     return(stack_column(parts))
   }
-  search_ids(stack_column(parts), table, what, lengths(parts))
+  # Ids nearly always count from 0, and then need no search.
+  found <- if (identical(table$id, seq_along(table$id) - 1L)) cpp_values_at(table$value, parts)
+  found %||% search_ids(stack_column(parts), table, what, lengths(parts))
 }
 
 # `sizes` are the numbers of rows in the files.
@@ -109,10 +111,12 @@ read_id_table <- function(path) {
   counted <- length(top) == 2 && has_bytes("^[0-9]+\\s*$", top[1])
   tabbed <- any(has_bytes("\t", top))
   layout <- skip_headings(find_layout(path, if (tabbed) "\t", skip = as.integer(counted)), 1)
-  columns <- read_rows(path, layout, layout$width, 1:2, needed = 2)
-  numbers <- lapply(columns, parse_numbers)
-  key <- if (sum(is.na(numbers[[1]])) < sum(is.na(numbers[[2]]))) 1 else 2
-  ids <- numbers[[key]]
+  keeps <- function(column, at) is_whole(column)
+  columns <- read_rows(path, layout, layout$width, 1:2, needed = 2, keeps = keeps)
+  as_numbers <- function(column) if (is.integer(column)) column else parse_numbers(column)
+  misfits <- function(at) sum(is.na(as_numbers(columns[[at]])))
+  key <- if (misfits(2) > 0 && misfits(1) < misfits(2)) 1 else 2
+  ids <- as_numbers(columns[[key]])
   faulty <- which(is.na(ids) | duplicated(ids))
   if (length(faulty) > 0) {
     abort(
@@ -121,7 +125,7 @@ read_id_table <- function(path) {
     )
   }
   # Integers are matched several times faster.
-  list(id = as_integers(ids) %||% ids, value = columns[[3 - key]])
+  list(id = as_integers(ids) %||% ids, value = as.character(columns[[3 - key]]))
 }
 
 read_id_names <- function(path) {

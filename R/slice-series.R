@@ -1,6 +1,5 @@
 # The slices of a fit, with the factor by which each is scaled before they are compared.
 slice_series <- function(fit, over, normalise) {
-  fit <- check_fit(fit)
   over <- check_choice(over, c("time", "layer"))
   rows <- slice_rows(fit, over)
   gaps <- slice_gaps(fit, over)

@@ -45,6 +45,9 @@ usual_width <- function(counts) {
 choose_separator <- function(lines, width) {
   separators <- c("\t", ";", ",", "|", " ")
   counts <- lapply(separators, function(sep) {
+    if (!any(grepl(sep, lines, fixed = TRUE, useBytes = TRUE))) {
+      return(1L)
+    }
     layout <- list(sep = sep, quote = choose_quote(lines, sep))
     count_fields(join_lines(lines, layout), layout)
   })

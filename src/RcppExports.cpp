@@ -766,6 +766,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_caseless_hashes
+std::vector<int> cpp_caseless_hashes(const Rcpp::CharacterVector& text);
+RcppExport SEXP _duase_cpp_caseless_hashes(SEXP textSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_caseless_hashes(text));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_values_at
+SEXP cpp_values_at(SEXP values, const Rcpp::List& parts);
+RcppExport SEXP _duase_cpp_values_at(SEXP valuesSEXP, SEXP partsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_values_at(values, parts));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tie_changes
 Rcpp::List cpp_tie_changes(const Rcpp::List& network, const std::vector<int>& roles, const std::vector<double>& scales, SEXP senders, SEXP receivers, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_tie_changes(SEXP networkSEXP, SEXP rolesSEXP, SEXP scalesSEXP, SEXP sendersSEXP, SEXP receiversSEXP, SEXP runnerSEXP) {
@@ -842,6 +863,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_block_weights", (DL_FUNC) &_duase_cpp_block_weights, 5},
     {"_duase_cpp_has_padded_numbers", (DL_FUNC) &_duase_cpp_has_padded_numbers, 3},
     {"_duase_cpp_unusual_text", (DL_FUNC) &_duase_cpp_unusual_text, 1},
+    {"_duase_cpp_caseless_hashes", (DL_FUNC) &_duase_cpp_caseless_hashes, 1},
+    {"_duase_cpp_values_at", (DL_FUNC) &_duase_cpp_values_at, 2},
     {"_duase_cpp_tie_changes", (DL_FUNC) &_duase_cpp_tie_changes, 6},
     {NULL, NULL, 0}
 };

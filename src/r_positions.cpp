@@ -1,8 +1,8 @@
-#include <algorithm>
 #include <atomic>
 #include <cmath>
 
 #include "convert.h"
+#include "core/largest_size.h"
 
 using duase::from_zero;
 using duase::view_positions;
@@ -14,12 +14,10 @@ bool cpp_check_rows(const Rcpp::List& rows, const Rcpp::List& runner) {
   const duase::Positions view = view_positions(rows);
   duase::Executor executor = duase::make_executor(runner);
   std::atomic<bool> finite{true};
-  executor.for_ranges(view.rows() * view.d, kValuesPerTask,
-                      [&](std::size_t begin, std::size_t end) {
-                        const auto is_finite = [](double value) { return std::isfinite(value); };
-                        if (!std::all_of(view.values + begin, view.values + end, is_finite))
-                          finite = false;
-                      });
+  const std::size_t count = view.rows() * view.d;
+  executor.for_ranges(count, kValuesPerTask, [&](std::size_t begin, std::size_t end) {
+    if (!std::isfinite(duase::largest_size(view.values + begin, end - begin))) finite = false;
+  });
   return finite;
 }
 
