@@ -24,6 +24,7 @@ reference:
       - project_two_mode
       - snapshot
       - duase_limits
+      - duase_cluster
 
   - title: Embed it
     contents: [duase, select_dimension, singular_values, omnibus, multiple_ase]

@@ -65,12 +65,12 @@ cpp_mean_covariances <- function(fit, over_layers, runner) {
     .Call(`_duase_cpp_mean_covariances`, fit, over_layers, runner)
 }
 
-cpp_persistence <- function(network, runner) {
-    .Call(`_duase_cpp_persistence`, network, runner)
+cpp_cell_changes <- function(network, times, runner) {
+    .Call(`_duase_cpp_cell_changes`, network, times, runner)
 }
 
-cpp_decompose <- function(network, settings, count, keep, max_iterations, runner) {
-    .Call(`_duase_cpp_decompose`, network, settings, count, keep, max_iterations, runner)
+cpp_decompose <- function(network, products, settings, count, keep, max_iterations, runner) {
+    .Call(`_duase_cpp_decompose`, network, products, settings, count, keep, max_iterations, runner)
 }
 
 cpp_held_out_errors <- function(network, max_d, seed, runner) {
@@ -217,8 +217,8 @@ cpp_slice_sums <- function(network, runner) {
     .Call(`_duase_cpp_slice_sums`, network, runner)
 }
 
-cpp_busy_nodes <- function(network, as_sender, least, most, runner) {
-    .Call(`_duase_cpp_busy_nodes`, network, as_sender, least, most, runner)
+cpp_busy_nodes <- function(network, as_sender, least, runner) {
+    .Call(`_duase_cpp_busy_nodes`, network, as_sender, least, runner)
 }
 
 cpp_node_tallies <- function(network, as_sender, busy, basis, runner) {
@@ -247,5 +247,33 @@ cpp_values_at <- function(values, parts) {
 
 cpp_tie_changes <- function(network, roles, scales, senders, receivers, runner) {
     .Call(`_duase_cpp_tie_changes`, network, roles, scales, senders, receivers, runner)
+}
+
+cpp_split_edges <- function(network, parts, runner) {
+    .Call(`_duase_cpp_split_edges`, network, parts, runner)
+}
+
+cpp_hold_part <- function(network, settings, runner) {
+    .Call(`_duase_cpp_hold_part`, network, settings, runner)
+}
+
+cpp_open_part <- function(pointer, lanes, is_left_short, magnitude, runner) {
+    invisible(.Call(`_duase_cpp_open_part`, pointer, lanes, is_left_short, magnitude, runner))
+}
+
+cpp_ask_part <- function(pointer, request, question, runner) {
+    .Call(`_duase_cpp_ask_part`, pointer, request, question, runner)
+}
+
+cpp_close_part <- function(pointer) {
+    invisible(.Call(`_duase_cpp_close_part`, pointer))
+}
+
+cpp_process_group <- function() {
+    .Call(`_duase_cpp_process_group`)
+}
+
+cpp_leave_process_group <- function() {
+    invisible(.Call(`_duase_cpp_leave_process_group`))
 }
 

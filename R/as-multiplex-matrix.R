@@ -2,14 +2,14 @@
 #' @export
 as_multiplex.default <- function(x, ..., # nolint: object_name_linter.
                                  directed = NULL, loops = TRUE, transform = "none", nodes = NULL,
-                                 bipartite = NULL, present = NULL,
+                                 bipartite = NULL, present = NULL, cluster = NULL,
                                  threads = getOption("duase.threads")) {
   local_threads(threads)
   if (is_edge_list(x)) {
     return(as_multiplex(
       as.data.frame(x), ...,
       directed = directed, loops = loops, transform = transform, nodes = nodes,
-      bipartite = bipartite, present = present
+      bipartite = bipartite, present = present, cluster = cluster
     ))
   }
   grid <- if (is.array(x) && length(dim(x)) > 2) array_grid(x, ...) else list_grid(x, ...)
@@ -30,7 +30,8 @@ as_multiplex.default <- function(x, ..., # nolint: object_name_linter.
     node_data = node_attributes(nodes) %||% gather_node_data(grid$slices)
   )
   if (is.null(directed) && any(unlist(lapply(grid$slices, `[[`, "directed")))) directed <- TRUE
-  with_presence(transform_weights(settle_direction(network, directed), transform), present)
+  network <- transform_weights(settle_direction(network, directed), transform)
+  to_cluster(with_presence(network, present), cluster)
 }
 
 # A matrix whose columns are named as a table's are. Words may be nodes too, `from` among them.

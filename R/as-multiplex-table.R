@@ -5,7 +5,7 @@ as_multiplex.data.frame <- function(x, # nolint: object_name_linter.
                                     weight = "weight", by = NULL, directed = NULL, loops = TRUE,
                                     transform = "none", nodes = NULL, bipartite = NULL, ...,
                                     missing = NULL, date_order = NULL, present = NULL,
-                                    threads = getOption("duase.threads")) {
+                                    cluster = NULL, threads = getOption("duase.threads")) {
   local_threads(threads)
   check_dots_empty(...)
   traits <- attr(x, "network_traits")
@@ -30,7 +30,8 @@ as_multiplex.data.frame <- function(x, # nolint: object_name_linter.
     node_data = node_attributes(nodes) %||% traits$node_data
   )
   if (isFALSE(traits$loops) && !has_loops(network)) network$loops <- FALSE
-  with_presence(transform_weights(restore_transform(network, traits), transform), present, traits)
+  network <- transform_weights(restore_transform(network, traits), transform)
+  to_cluster(with_presence(network, present, traits), cluster)
 }
 
 # as.data.frame() of a network leaves `traits` on its table, which may have been edited since.

@@ -92,6 +92,8 @@
 #'   periods in which a node has an edge; or `"all"`. `NULL` keeps what a network already knows.
 #' @param date_order `"dmy"`, `"mdy"` or `"ymd"`, for dates such as `01/02/2024` whose column does
 #'   not settle the order.
+#' @param cluster `NULL`, or a cluster of the parallel package, whose workers are to hold the edges:
+#'   see [duase_cluster].
 #' @inheritParams duase
 #' @param ... For arrays and lists, the arguments of the default method; the names of columns, such
 #'   as `weight`, and `missing` apply to each table or graph in a list. Otherwise unused.
@@ -116,7 +118,7 @@ as_multiplex <- function(x, ...) {
 #' @export
 as_multiplex.duase_network <- function(x, ..., by = NULL, directed = NULL, loops = TRUE,
                                        transform = "none", nodes = NULL, present = NULL,
-                                       threads = getOption("duase.threads")) {
+                                       cluster = NULL, threads = getOption("duase.threads")) {
   local_threads(threads)
   check_dots_empty(...)
   x <- check_network_fields(x)
@@ -133,7 +135,7 @@ as_multiplex.duase_network <- function(x, ..., by = NULL, directed = NULL, loops
     x <- rebuild_network(x, events, mirror = mirror, loops = loops)
     if (mirror) x <- after_adding(x, old)
   }
-  with_presence(transform_weights(x, transform), present)
+  to_cluster(with_presence(transform_weights(x, transform), present), cluster)
 }
 
 check_directed <- function(directed, bipartite) {

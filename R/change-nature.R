@@ -15,7 +15,7 @@ change_natures <- function(found, movement, network, d) {
   }
   pattern <- sees(setdiff(names(movement$views), "volume"))
   doubtful <- which(pattern & sees("volume"))
-  if (length(doubtful) > 0 && !is.null(network$edges$weight)) {
+  if (length(doubtful) > 0 && is_weighted(network)) {
     pattern[doubtful] <- in_untamed_pattern(found, doubtful, movement, network, d)
   }
   turnover <- vapply(seq_along(pattern), function(index) {
@@ -27,8 +27,8 @@ change_natures <- function(found, movement, network, d) {
 # Tamed weights grow more slowly at hubs, so more volume alone bends their pattern. That of the
 # sums of the events stays as it is.
 in_untamed_pattern <- function(found, doubtful, movement, network, d) {
-  network <- undo_logarithm(network)
-  network$edges$weight <- network$edges$weight / max(abs(network$edges$weight))
+  network <- change_parts(network, undo_logarithm)
+  network <- change_parts(network, divide_weights, max(abs(weight_range(network))))
   changes <- found[names(no_changes)]
   views <- period_views(network, d)
   untamed <- learn_movement(views, movement$axis, FALSE, changes = changes)
@@ -47,6 +47,11 @@ in_untamed_pattern <- function(found, doubtful, movement, network, d) {
   }, NA)
 }
 
+divide_weights <- function(part, unit) {
+  part$edges$weight <- cell_weights(part) / unit
+  part
+}
+
 # Whether most of the change in the nodes' numbers of edges is that of nodes seen on one side alone.
 # Both are sums of squares, less their means if each edge fell on either side by chance.
 is_turnover <- function(network, found, index) {
@@ -59,9 +64,9 @@ is_turnover <- function(network, found, index) {
   if (any(lengths(sides) == 0)) {
     return(FALSE)
   }
-  network$edges["weight"] <- list(NULL)
+  network <- transform_weights(network, "binary")
   counts <- lapply(sides, function(times) {
-    totals <- run_core(cpp_node_totals, keep_slices(network, times = times), task = "Counting")
+    totals <- sum_core(keep_slices(network, times = times), "cpp_node_totals")
     if (network$bipartite) c(totals$from, totals$to) else totals$from + network$directed * totals$to
   })
   # Those who are known to come or go were no part of the series.

@@ -142,7 +142,7 @@ change_points <- function(fit, changes = NULL, type = "level", normalise = FALSE
 
 # The `network` of the times that are not gaps, its `movement`, and the changes `found` in it.
 study_changes <- function(fit, type, level, season, wanted = NULL, normalise = FALSE) {
-  kept <- which(!gap_times(check_network(fit$network)))
+  kept <- which(!gap_times(check_parts(fit$network)))
   check_room(length(kept), type, wanted)
   season <- check_season(season, length(kept))
   network <- keep_slices(fit$network, times = kept)

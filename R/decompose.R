@@ -73,8 +73,15 @@ decompose_network <- function(network, settings, count, keep, max_iterations = 1
   # A survey may keep nothing, so what it keeps is counted once it has chosen.
   check_embedding_memory(network, settings, count, if (is.list(keep)) 0 else keep)
   check_maskable(network, settings)
+  products <- NULL
+  if (is_on_cluster(network) && settings$method == "duase") {
+    # The parts each add to the diagonal, which suits products, but not sums of squares.
+    if (settings$augment && is.list(keep)) abort("On a cluster, `augment` needs a given `d`.")
+    products <- worker_products(network, settings)
+    network <- without_edges(network)
+  }
   parts <- run_core(
-    cpp_decompose, network, settings, count, keep, max_iterations,
+    cpp_decompose, network, products, settings, count, keep, max_iterations,
     task = "Embedding"
   )
   if (parts$unsettled > 0) {
@@ -95,11 +102,11 @@ check_maskable <- function(network, settings) {
 }
 
 check_embedding_memory <- function(network, settings, count, kept) {
-  edges <- length(network$edges$from)
+  edges <- count_cells(network)
   rows <- unfolded_size(network, settings$unfolding)
   # Only the rows and columns that have an edge take room, but in the omnibus matrix all have one.
   if (settings$method != "omnibus" && !settings$augment) rows <- pmin(rows, edges)
-  operator <- edges * if (is.null(network$edges$weight)) 4 else 12
+  operator <- if (is_on_cluster(network)) 0 else edges * if (is_weighted(network)) 12 else 4
   # The solver's basis is on the short side. Each row also has an id and a place in a few panels.
   doubles <- min(rows) * (4 * count + 20) + sum(rows) * (4 + kept)
   if (!is.null(network[["presence"]])) {
@@ -117,7 +124,7 @@ decompose_and_choose <- function(network, settings, max_d = 20, keep = function(
   count <- min(check_count(max_d) + 1, size)
   if (count > max_dimensions) abort("`max_d` must be below ", max_dimensions, ".")
   selection <- NULL
-  persistence <- run_core(cpp_persistence, network, task = "Embedding")
+  persistence <- cell_persistence(network)
   choose <- function(values, norms) {
     selection <<- choose_dimension(values, norms, persistence, network, settings$unfolding, max_d)
     kept <- keep(selection)
@@ -128,6 +135,19 @@ decompose_and_choose <- function(network, settings, max_d = 20, keep = function(
   survey <- c(survey, choose = choose, found = function() selection$d)
   parts <- decompose_network(network, settings, count, survey)
   c(parts, list(selection = selection))
+}
+
+# The chance that a cell is carried over unchanged from one time to the next, and not drawn anew.
+# If it is p, the cells that differ at a lag of l are in proportion to 1 - p^l whatever their
+# means, so p is the ratio of those at lags 2 and 1, less one. It is 0 with fewer than three times.
+cell_persistence <- function(network) {
+  # A time without edges is a gap in the record, not a state that lasts.
+  times <- which(colSums(cells_per_slice(network)) > 0)
+  if (length(times) < 3) {
+    return(0)
+  }
+  changes <- sum_core(network, "cpp_cell_changes", times)
+  if (changes[1] == 0) 1 else min(max(changes[2] / changes[1] - 1, 0), 1)
 }
 
 embed_network <- function(network, d, settings) {

@@ -157,7 +157,7 @@ node_statuses <- function(network, series, comparison, sides) {
     }
     chosen <- stats::setNames(list(which(weights > 0)), paste0(series$over, "s"))
     part <- do.call(keep_slices, c(list(network), chosen))
-    totals <- run_core(cpp_node_totals, part, task = "Counting")
+    totals <- sum_core(part, "cpp_node_totals")
     Reduce(`+`, totals[c(sender = "from", receiver = "to")[sides]]) > 0
   }
   neither <- if (is.null(runs) || series$over != "time") "stayed" else NA

@@ -10,10 +10,8 @@ describe_network <- function(x) {
   nodes <- counted(length(x$senders), if (x$bipartite) "sender" else "node")
   if (x$bipartite) nodes <- paste0(nodes, ", ", counted(length(x$receivers), "receiver"))
   kind <- if (x$bipartite) "A bipartite" else if (x$directed) "A directed" else "An undirected"
-  weights <- x$edges$weight
-  # range() would copy them.
-  weights <- if (length(weights) > 0) {
-    ends <- unique(as_label(signif(c(min(weights), max(weights)), 4)))
+  weights <- if (is_weighted(x)) {
+    ends <- unique(as_label(signif(weight_range(x), 4)))
     paste0(paste(ends, collapse = " to "), if (x$transform == "log1p") " (log1p)")
   }
   times <- if (length(x$times) > 4) c(x$times[1:2], "...", x$times[length(x$times)]) else x$times
@@ -22,7 +20,7 @@ describe_network <- function(x) {
   c(
     paste0(
       kind, " network: ", nodes, ", ", counted(length(x$layers), "layer"), ", ",
-      counted(length(x$times), "time"), ", ", counted(count_edges(x), "edge")
+      counted(length(x$times), "time"), ", ", counted(count_edges(x), "edge"), describe_cluster(x)
     ),
     line("Layers: ", if (!identical(x$layers, "1")) x$layers),
     line("Times:  ", if (!identical(x$times, "1")) times),
@@ -31,6 +29,14 @@ describe_network <- function(x) {
     line("Weights:", weights),
     line("Node data:", names(x$node_data)[-1])
   )
+}
+
+describe_cluster <- function(network) {
+  if (!is_on_cluster(network)) {
+    return(NULL)
+  }
+  workers <- length(lease_team(network$edges$lease)$cluster)
+  if (workers == 0) ", left on a cluster" else paste(" on", counted(workers, "worker"))
 }
 
 # How many nodes there are at a time, if that is not always all of them.

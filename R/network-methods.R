@@ -45,6 +45,9 @@ t.duase_network <- function(x) {
   if (!x$directed) {
     return(x)
   }
+  if (is_on_cluster(x)) {
+    return(reverse_parts(x))
+  }
   events <- network_events(x)
   events[c("from", "to")] <- events[c("to", "from")]
   rebuild_network(x, events)

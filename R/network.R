@@ -6,6 +6,7 @@ network_format_version <- 2L
 # `partial` marks the times that the record covers only in part, and `truth` holds what a
 # simulated network was drawn from. See calendar.R and transform.R for the fields of those names.
 # Some networks also have `presence` (presence.R) or `loops` (cells.R).
+# On a cluster the `edges` are as hold_parts() describes.
 new_network <- function(edges, senders, layers, times, directed = TRUE, receivers = NULL,
                         partial = NULL, node_data = NULL, truth = NULL, calendar = NULL,
                         transform = "none") {
@@ -27,6 +28,12 @@ check_network <- function(network) {
   network <- check_network_fields(network)
   run_core(cpp_check_network, network, task = "Checking the network")
   network
+}
+
+# The same for code that reads the edges only as workers-parts.R does. check_network() refuses a
+# network on a cluster.
+check_parts <- function(network) {
+  if (is_on_cluster(network)) check_network_fields(network) else check_network(network)
 }
 
 # All but the edges' values, so in time that does not grow with the edges.
@@ -56,6 +63,9 @@ has_edge_fields <- function(edges, slices) {
   if (!is.list(edges) || !rlang::is_double(edges$offsets, slices + 1, finite = TRUE)) {
     return(FALSE)
   }
+  if (inherits(edges, "duase_held_edges")) {
+    return(edges$offsets[1] == 0 && !is.unsorted(edges$offsets) && has_held_fields(edges))
+  }
   count <- length(edges$from)
   all(
     edges$offsets[c(1, slices + 1)] == c(0, count), !is.unsorted(edges$offsets),
@@ -74,9 +84,18 @@ gap_times <- function(network) {
   network$partial | colSums(cells_per_slice(network)) == 0
 }
 
+# An undirected edge is two cells.
+count_cells <- function(network) {
+  offsets <- network$edges$offsets
+  offsets[length(offsets)]
+}
+
 # An undirected edge counts once.
 count_edges <- function(network) {
   edges <- network$edges
+  if (is_on_cluster(network)) {
+    return(if (network$directed) count_cells(network) else edges$pairs)
+  }
   if (network$directed) length(edges$from) else sum(edges$from <= edges$to)
 }
 
@@ -85,7 +104,11 @@ cell_weights <- function(network) {
 }
 
 has_loops <- function(network) {
-  any(network$edges$from == network$edges$to)
+  sum_parts(network, count_loops) > 0
+}
+
+count_loops <- function(part) {
+  as.double(sum(part$edges$from == part$edges$to))
 }
 
 is_binary <- function(network) {

@@ -46,7 +46,7 @@
 node_changes <- function(fit, nodes = NULL, side = NULL, threads = getOption("duase.threads")) {
   local_threads(threads)
   fit <- check_fit(fit)
-  network <- check_network(fit$network)
+  network <- check_parts(fit$network)
   if (!is.null(side)) side <- check_choice(side, c("receiver", "sender"))
   sides <- judged_sides(network, side)
   labels <- side_nodes(network, sides[1])

@@ -35,15 +35,19 @@ heavy_cell_ratio <- 3
 # proportion to the volume, so that more of the same would move every hub. Each cell is therefore
 # divided by its own mean plus the median weight, and only what is heavy for it is cut down.
 even_out_cells <- function(network) {
-  if (is.null(network$edges$weight)) {
+  if (!is_weighted(network)) {
     return(network)
   }
   volumes <- period_sums(network)[, 1]
-  network$edges$weight <- run_core(
-    cpp_even_out_cells, network, usual_weight(network), volumes / mean(volumes), heavy_cell_ratio,
+  change_parts(network, even_out_part, usual_weight(network), volumes / mean(volumes))
+}
+
+even_out_part <- function(part, unit, volumes) {
+  part$edges$weight <- run_core(
+    cpp_even_out_cells, part, unit, volumes, heavy_cell_ratio,
     task = "Following nodes"
   )
-  network
+  part
 }
 
 side_nodes <- function(network, side) {
@@ -57,9 +61,13 @@ other_side <- function(side) {
 # Ties are left out together, so that the order of the nodes does not matter.
 followed_nodes <- function(network, side, most, chosen) {
   labels <- side_nodes(network, side)
-  edges <- tabulate(network$edges[[if (side == "sender") "from" else "to"]], length(labels))
+  edges <- sum_parts(network, count_node_edges, side)
   busy <- which(edges >= fewest_series_edges)
   busy[rank(-edges[busy], ties.method = "max") <= most | labels[busy] %in% chosen]
+}
+
+count_node_edges <- function(part, side) {
+  tabulate(part$edges[[if (side == "sender") "from" else "to"]], length(side_nodes(part, side)))
 }
 
 # Each period's total weight, and that of the squared weights.
@@ -79,10 +87,15 @@ volume_series <- function(network) {
 
 # What src/series/node_ties.h describes, for one `side` of a study.
 tally_ties <- function(network, side, layers, scales) {
-  run_core(
-    cpp_tally_ties, network, side$name == "sender", side$nodes, side$basis, layers, scales,
-    presence_runs(network, side$name), presence_runs(network, other_side(side$name)),
-    task = "Following nodes"
+  if (side$name == "sender" && is_on_cluster(network)) {
+    # All of a node's edges must lie in one part. It is zero in the others.
+    others <- list(from = setdiff(seq_along(network$senders), side$nodes))
+    network <- t(change_parts(network, drop_ends, others))
+    side$name <- "receiver"
+  }
+  sum_core(
+    network, "cpp_tally_ties", side$name == "sender", side$nodes, side$basis, layers, scales,
+    presence_runs(network, side$name), presence_runs(network, other_side(side$name))
   )
 }
 
@@ -137,9 +150,7 @@ period_weights <- function(network, side) {
 # The network without the edges of some nodes, or NULL if that empties a period. `dropped` has the
 # positions of `from` and of `to`.
 without_edges_of <- function(network, dropped) {
-  events <- network_events(network)
-  for (end in c("from", "to")) events[[end]]$positions[dropped[[end]]] <- 0L
-  part <- rebuild_network(network, events)
+  part <- change_parts(network, drop_ends, dropped)
   part$presence <- if (!is.null(network[["presence"]])) {
     lapply(c(from = "from", to = "to"), function(end) {
       runs <- presence_runs(network, end)

@@ -43,11 +43,13 @@ series_bases <- function(network, d) {
 # How far one cell can stray: its whole weight, unless hardly any cell is empty or even half as
 # heavy, as among similarities. Then it is the range of the weights.
 heavy_edge <- function(network) {
-  weights <- abs(network$edges$weight %||% 1)
+  if (!is_weighted(network)) {
+    return(1)
+  }
   rare <- 1 - heavy_edge_quantile
-  ends <- stats::quantile(weights, c(rare, heavy_edge_quantile), names = FALSE)
+  ends <- size_quantiles(network, c(rare, heavy_edge_quantile))
   cells <- prod(dim(network) - c(!network$bipartite, 0, 0, 0))
-  is_level <- length(weights) >= heavy_edge_quantile * cells && ends[1] > ends[2] / 2
+  is_level <- count_cells(network) >= heavy_edge_quantile * cells && ends[1] > ends[2] / 2
   if (is_level) max(diff(ends), rare * ends[2]) else ends[2]
 }
 
@@ -55,9 +57,7 @@ heavy_edge <- function(network) {
 # own: the d x nodes matrices `senders` and `receivers`.
 pooled_bases <- function(network, d, tol = basis_tolerance) {
   network$presence <- NULL
-  events <- network_events(network)
-  events$time <- coded(events$time$codes, "1", rep(1L, length(network$times)))
-  pooled <- collect_network(events, bipartite = network$bipartite)
+  pooled <- change_parts(network, pool_times)
   d <- min(d, dim(network)[1:2])
   # An empty diagonal would push weak dimensions under the noise.
   augment <- !network$bipartite && !has_loops(pooled)
@@ -67,6 +67,12 @@ pooled_bases <- function(network, d, tol = basis_tolerance) {
   long <- if (length(network$layers) > 1 && network$directed) embed("long") else wide
   senders <- dense(wide, "left")
   list(senders = senders, receivers = if (network$directed) dense(long, "right") else senders)
+}
+
+pool_times <- function(part) {
+  events <- network_events(part)
+  events$time <- coded(events$time$codes, "1", rep(1L, length(part$times)))
+  collect_network(events, bipartite = part$bipartite)
 }
 
 # The directions in each layer of the partners of one side. They come from the periods side by side,
@@ -98,9 +104,28 @@ block_lens <- function(bases, layers, network) {
   ))
 }
 
-# The `nodes` that are followed, in their `layers` (0 is all of them), and their `labels`.
+# The nodes with `least` edges or more in one layer, or in all of them together, which is layer 0
+# and comes last: their `nodes` and `layers`. Only the `most` with the most edges are kept.
+busy_nodes <- function(network, as_sender, least, most) {
+  is_split <- as_sender && is_on_cluster(network)
+  fewest <- if (is_split) 1 else least
+  busy <- join_parts(network, run_named_core, "cpp_busy_nodes", as_sender, fewest)
+  if (is_split) {
+    pairs <- number_pairs(busy$nodes, busy$layers + 1L)
+    edges <- c(rowsum(busy$edges, pairs$codes))
+    busy <- list(nodes = pairs$first, layers = pairs$second - 1L, edges = edges)
+  }
+  # Ties are left out together, so that the order of the nodes does not matter.
+  spare <- length(busy$edges) - floor(most)
+  if (spare > 0) least <- max(least, sort(busy$edges, partial = spare)[spare] + 1)
+  kept <- which(busy$edges >= least)
+  kept <- kept[order(busy$layers[kept] == 0, busy$layers[kept], busy$nodes[kept])]
+  lapply(busy[c("nodes", "layers")], `[`, kept)
+}
+
+# The nodes that are followed, as busy_nodes() gives them, and their `labels`.
 side_lens <- function(network, name, least, most) {
-  busy <- run_core(cpp_busy_nodes, network, name == "sender", least, most, task = "Counting")
+  busy <- busy_nodes(network, name == "sender", least, most)
   labels <- network[[paste0(name, "s")]]
   runs <- presence_runs(network, name)
   if (!is.null(runs)) {
@@ -116,13 +141,12 @@ side_lens <- function(network, name, least, most) {
 # and those of tally_layers().
 tally_periods <- function(network, lens) {
   blocks <- lens$blocks
-  products <- run_core(
-    cpp_block_weights, network, blocks$layers, blocks$senders, blocks$receivers,
-    task = "Counting"
+  products <- sum_core(
+    network, "cpp_block_weights", blocks$layers, blocks$senders, blocks$receivers
   )
   sides <- lapply(lens$sides, function(side) {
     as_sender <- side$name == "sender"
-    own <- run_core(cpp_node_tallies, network, as_sender, side, side$basis, task = "Counting")
+    own <- sum_core(network, "cpp_node_tallies", as_sender, side[c("nodes", "layers")], side$basis)
     stats::setNames(own, paste0(side$name, "_", names(own)))
   })
   blocks <- list(blocks = products[, blocks$kept, drop = FALSE])
@@ -131,7 +155,7 @@ tally_periods <- function(network, lens) {
 
 # The weight of all `layers`, and the sums of the weights `observed` and of their `squares`.
 tally_layers <- function(network) {
-  sums <- run_core(cpp_slice_sums, network, task = "Counting")
+  sums <- sum_core(network, "cpp_slice_sums")
   by_layer <- lapply(1:2, function(power) t(matrix(sums[, power], length(network$layers))))
   totals <- lapply(by_layer, function(own) matrix(rowSums(own)))
   list(layers = by_layer[[1]], observed = totals[[1]], squares = totals[[2]])

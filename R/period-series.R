@@ -96,15 +96,20 @@ keep_series <- function(view, kept) {
 
 # A few huge weights would be all that there is to see. The unit of the weights cancels.
 tame_weights <- function(network, unit = NULL) {
-  weights <- if (is.null(unit)) network$edges$weight else cell_weights(network)
-  if (length(weights) > 0) {
-    network$edges$weight <- sign(weights) * log1p(abs(weights) / (unit %||% usual_weight(network)))
+  if (is.null(unit) && !is_weighted(network)) {
+    return(network)
   }
-  network
+  change_parts(network, tame_part, unit %||% usual_weight(network))
+}
+
+tame_part <- function(part, unit) {
+  weights <- cell_weights(part)
+  if (length(weights) > 0) part$edges$weight <- sign(weights) * log1p(abs(weights) / unit)
+  part
 }
 
 usual_weight <- function(network) {
-  stats::median(abs(network$edges$weight %||% 1))
+  size_quantiles(network, 0.5)
 }
 
 # For the nodes on one `side` of a lens, their `activity`, which is their share of the volume in

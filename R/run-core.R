@@ -5,6 +5,8 @@ run_core <- function(cpp_function, ..., task = "Working", threads = getOption("d
   runner <- list(threads = resolve_threads(threads), report = progress_reporter(task, frame))
   tryCatch(
     cpp_function(..., runner),
+    # An R function that the core has called cannot see the user's call.
+    duase_error = function(error) stop(replace(error, "call", list(user_call()))),
     "std::bad_alloc" = function(error) abort(task, " needs more memory than is free."),
     "C++Error" = function(error) abort(conditionMessage(error))
   )

@@ -91,7 +91,7 @@ inspect_values <- function(network, settings, max_d = 20, is_rough = TRUE) {
 # embedding itself, which only small networks can afford.
 survey_settings <- function(network, settings, count, is_rough) {
   list(
-    slack = if (is_rough && length(network$edges$from) * count > 2e6) 0.05 else 0,
+    slack = if (is_rough && count_cells(network) * count > 2e6) 0.05 else 0,
     lacks_diagonal = !network$bipartite && !settings$augment && !has_loops(network)
   )
 }

@@ -107,11 +107,5 @@ draw_symmetrised <- function(truth, draw) {
     y <- truth$right[, , time]
     draw(array(c(x, y) / 2, size), array(c(y, x), size))
   }, slices$layer, slices$time)
-  joined <- function(field) unlist(lapply(parts, field))
-  weighted <- any(joined(function(part) !is.null(part$weight)))
-  list(
-    offsets = c(0, cumsum(joined(function(part) part$offsets[2]))),
-    from = joined(function(part) part$from), to = joined(function(part) part$to),
-    weight = if (weighted) joined(function(part) cell_weights(list(edges = part)))
-  )
+  bind_edges(parts)
 }

@@ -26,7 +26,7 @@
 subset.duase_network <- function(x, nodes = NULL, layers = NULL, times = NULL, start = NULL,
                                  end = NULL, ...) {
   check_dots_empty(...)
-  x <- check_network(x)
+  x <- check_parts(x)
   layers <- chosen_labels(layers, x$layers, "layer")
   axis <- axis_of(x, "time")
   kept <- seq_along(x$times) %in% chosen_slices(times, axis, "times") &
@@ -36,22 +36,36 @@ subset.duase_network <- function(x, nodes = NULL, layers = NULL, times = NULL, s
   }
   x <- keep_slices(x, layers, which(kept))
   if (is.null(nodes)) {
-    return(x)
+    return(collect_parts(x))
   }
   labels <- union(x$senders, x$receivers)
   nodes <- labels[chosen_labels(nodes, labels, "node")]
-  events <- network_events(x)
-  for (side in c("from", "to")) {
-    own <- intersect(nodes, events[[side]]$labels)
-    if (length(own) > 0) events[[side]] <- recode(events[[side]], own)
+  ends <- lapply(dimnames(x)[c("from", "to")], function(own) {
+    if (any(nodes %in% own)) intersect(nodes, own) else own
+  })
+  if (is_on_cluster(x)) {
+    dropped <- Map(function(own, kept) which(!own %in% kept), dimnames(x)[names(ends)], ends)
+    x <- collect_parts(change_parts(x, drop_ends, dropped))
   }
+  events <- network_events(x)
+  events[names(ends)] <- Map(recode, events[names(ends)], ends)
   rebuild_network(x, events)
+}
+
+# Without the edges of some nodes. `dropped` has their positions as `from` and as `to`.
+drop_ends <- function(network, dropped) {
+  events <- network_events(network)
+  for (end in c("from", "to")) events[[end]]$positions[dropped[[end]]] <- 0L
+  rebuild_network(network, events)
 }
 
 # The `layers` and increasing `times`, as positions, of a network that has passed check_network().
 # It reads only the edges that it keeps, so it can be called for every slice or pair.
 keep_slices <- function(network, layers = seq_along(network$layers),
                         times = seq_along(network$times)) {
+  if (is_on_cluster(network)) {
+    return(change_parts(network, keep_slices, layers, times))
+  }
   network <- upgrade_network(network)
   edges <- network$edges
   slices <- as.integer(layers + length(network$layers) * rep(times - 1, each = length(layers)))

@@ -33,7 +33,7 @@
 summary.duase_fit <- function(object, ...) {
   check_dots_empty(...)
   object <- check_fit(object)
-  check_network(object$network)
+  check_parts(object$network)
   dimensions <- dimension_owners(object)
   findings <- rbind(
     finding(character(), character(), character()),
@@ -93,15 +93,22 @@ loop_shares <- function(fit) {
   if (!is_plain_fit(fit) || network$bipartite) {
     return(NA_real_)
   }
-  loops <- which(network$edges$from == network$edges$to)
-  node <- network$edges$from[loops]
-  slice <- arrayInd(findInterval(loops - 1, network$edges$offsets), dim(cells_per_slice(network)))
-  weight <- network$edges$weight[loops] %||% 1
+  loops <- join_parts(network, list_loops)
+  slice <- arrayInd(loops$slice, dim(cells_per_slice(network)))
   ends <- Map(function(side, slice) {
     rows <- stored_rows(fit, side)
-    row_coordinates(rows, find_rows(rows, node, slice))
+    row_coordinates(rows, find_rows(rows, loops$node, slice))
   }, c("left", "right"), list(slice[, 1], slice[, 2]))
-  colSums(weight * ends$left * ends$right) * inverse_values(fit$values)^2
+  colSums(loops$weight * ends$left * ends$right) * inverse_values(fit$values)^2
+}
+
+list_loops <- function(part) {
+  edges <- part$edges
+  loops <- which(edges$from == edges$to)
+  list(
+    node = edges$from[loops], slice = findInterval(loops - 1, edges$offsets),
+    weight = edges$weight[loops] %||% rep(1, length(loops))
+  )
 }
 
 in_dimensions <- function(dimensions) {
@@ -178,14 +185,15 @@ volume_finding <- function(fit, over) {
 }
 
 tail_finding <- function(network) {
-  weights <- abs(network$edges$weight %||% numeric())
-  top <- length(weights) %/% 100
-  if (top == 0) {
+  top <- count_cells(network) %/% 100
+  if (top == 0 || !is_weighted(network)) {
     return(NULL)
   }
-  cut <- length(weights) - top
-  squares <- sort((weights / max(weights))^2, partial = cut)
-  share <- sum(squares[cut + seq_len(top)]) / sum(squares)
+  unit <- max(abs(weight_range(network)))
+  cut <- ranked_sizes(network, count_cells(network) - top)
+  sums <- sum_parts(network, squares_above, cut, unit)
+  # Weights that tie with the cut make up the number.
+  share <- (sums$above + (top - sums$count) * (cut / unit)^2) / sums$all
   if (share > 0.5) {
     finding(
       "tails",
@@ -196,6 +204,12 @@ tail_finding <- function(network) {
       after_damping(network, "drop the weights with as_multiplex(transform = \"binary\").")
     )
   }
+}
+
+squares_above <- function(part, cut, unit) {
+  sizes <- abs(cell_weights(part))
+  heavy <- sizes[sizes > cut] / unit
+  list(count = as.double(length(heavy)), above = sum(heavy^2), all = sum((sizes / unit)^2))
 }
 
 #' @export

@@ -8,6 +8,9 @@ transform_weights <- function(network, transform) {
   if (transform == "none") {
     return(network)
   }
+  if (is_on_cluster(network)) {
+    return(change_parts(network, transform_weights, transform))
+  }
   weight <- if (transform == "log1p") cell_weights(network)
   if (length(weight) > 0 && min(weight) <= -1) {
     cell <- which.min(weight)

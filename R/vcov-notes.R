@@ -80,6 +80,6 @@ missing_dimensions <- function(dimensions, cause, remedies) {
 
 # Logarithms would hardly change weights that are already small, and those of -1 or less have none.
 log_weights <- function(network) {
-  extremes <- range(network$edges$weight, 0)
+  extremes <- range(weight_range(network), 0)
   if (extremes[1] > -1 && extremes[2] > 20) "`as_multiplex(transform = \"log1p\")`"
 }

@@ -17,6 +17,7 @@
   nodes = NULL,
   bipartite = NULL,
   present = NULL,
+  cluster = NULL,
   threads = getOption("duase.threads")
 )
 
@@ -37,6 +38,7 @@
   missing = NULL,
   date_order = NULL,
   present = NULL,
+  cluster = NULL,
   threads = getOption("duase.threads")
 )
 
@@ -51,6 +53,7 @@ as_multiplex(x, ...)
   transform = "none",
   nodes = NULL,
   present = NULL,
+  cluster = NULL,
   threads = getOption("duase.threads")
 )
 }
@@ -81,6 +84,9 @@ unnamed and not square.}
 
 \item{present}{Who existed when: a data frame of \code{node}, \code{start} and \code{end}; \code{"active"} for the
 periods in which a node has an edge; or \code{"all"}. \code{NULL} keeps what a network already knows.}
+
+\item{cluster}{\code{NULL}, or a cluster of the parallel package, whose workers are to hold the edges:
+see \link{duase_cluster}.}
 
 \item{threads}{A whole number of threads. \code{NULL} uses \code{\link[parallelly:availableCores]{parallelly::availableCores()}}. The result
 does not depend on it.}

@@ -218,29 +218,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_persistence
-double cpp_persistence(const Rcpp::List& network, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_persistence(SEXP networkSEXP, SEXP runnerSEXP) {
+// cpp_cell_changes
+std::vector<double> cpp_cell_changes(const Rcpp::List& network, const std::vector<int>& times, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_cell_changes(SEXP networkSEXP, SEXP timesSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type times(timesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_persistence(network, runner));
+    rcpp_result_gen = Rcpp::wrap(cpp_cell_changes(network, times, runner));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_decompose
-Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, int count, const Rcpp::RObject& keep, int max_iterations, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_decompose(SEXP networkSEXP, SEXP settingsSEXP, SEXP countSEXP, SEXP keepSEXP, SEXP max_iterationsSEXP, SEXP runnerSEXP) {
+Rcpp::List cpp_decompose(const Rcpp::List& network, SEXP products, const Rcpp::List& settings, int count, const Rcpp::RObject& keep, int max_iterations, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_decompose(SEXP networkSEXP, SEXP productsSEXP, SEXP settingsSEXP, SEXP countSEXP, SEXP keepSEXP, SEXP max_iterationsSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type products(productsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
     Rcpp::traits::input_parameter< const Rcpp::RObject& >::type keep(keepSEXP);
     Rcpp::traits::input_parameter< int >::type max_iterations(max_iterationsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_decompose(network, settings, count, keep, max_iterations, runner));
+    rcpp_result_gen = Rcpp::wrap(cpp_decompose(network, products, settings, count, keep, max_iterations, runner));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -703,16 +705,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_busy_nodes
-Rcpp::List cpp_busy_nodes(const Rcpp::List& network, bool as_sender, int least, int most, const Rcpp::List& runner);
-RcppExport SEXP _duase_cpp_busy_nodes(SEXP networkSEXP, SEXP as_senderSEXP, SEXP leastSEXP, SEXP mostSEXP, SEXP runnerSEXP) {
+Rcpp::List cpp_busy_nodes(const Rcpp::List& network, bool as_sender, int least, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_busy_nodes(SEXP networkSEXP, SEXP as_senderSEXP, SEXP leastSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
     Rcpp::traits::input_parameter< bool >::type as_sender(as_senderSEXP);
     Rcpp::traits::input_parameter< int >::type least(leastSEXP);
-    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_busy_nodes(network, as_sender, least, most, runner));
+    rcpp_result_gen = Rcpp::wrap(cpp_busy_nodes(network, as_sender, least, runner));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -802,6 +803,82 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_split_edges
+Rcpp::List cpp_split_edges(const Rcpp::List& network, int parts, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_split_edges(SEXP networkSEXP, SEXP partsSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< int >::type parts(partsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_split_edges(network, parts, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_hold_part
+Rcpp::List cpp_hold_part(const Rcpp::List& network, const Rcpp::List& settings, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_hold_part(SEXP networkSEXP, SEXP settingsSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_hold_part(network, settings, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_open_part
+void cpp_open_part(SEXP pointer, int lanes, bool is_left_short, double magnitude, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_open_part(SEXP pointerSEXP, SEXP lanesSEXP, SEXP is_left_shortSEXP, SEXP magnitudeSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    Rcpp::traits::input_parameter< int >::type lanes(lanesSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_left_short(is_left_shortSEXP);
+    Rcpp::traits::input_parameter< double >::type magnitude(magnitudeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    cpp_open_part(pointer, lanes, is_left_short, magnitude, runner);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_ask_part
+Rcpp::RawVector cpp_ask_part(SEXP pointer, int request, SEXP question, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_ask_part(SEXP pointerSEXP, SEXP requestSEXP, SEXP questionSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    Rcpp::traits::input_parameter< int >::type request(requestSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ask_part(pointer, request, question, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_close_part
+void cpp_close_part(SEXP pointer);
+RcppExport SEXP _duase_cpp_close_part(SEXP pointerSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
+    cpp_close_part(pointer);
+    return R_NilValue;
+END_RCPP
+}
+// cpp_process_group
+int cpp_process_group();
+RcppExport SEXP _duase_cpp_process_group() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_process_group());
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_leave_process_group
+void cpp_leave_process_group();
+RcppExport SEXP _duase_cpp_leave_process_group() {
+BEGIN_RCPP
+    cpp_leave_process_group();
+    return R_NilValue;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_balance", (DL_FUNC) &_duase_cpp_balance, 3},
@@ -820,8 +897,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_layer_parts", (DL_FUNC) &_duase_cpp_layer_parts, 5},
     {"_duase_cpp_covariances", (DL_FUNC) &_duase_cpp_covariances, 8},
     {"_duase_cpp_mean_covariances", (DL_FUNC) &_duase_cpp_mean_covariances, 3},
-    {"_duase_cpp_persistence", (DL_FUNC) &_duase_cpp_persistence, 2},
-    {"_duase_cpp_decompose", (DL_FUNC) &_duase_cpp_decompose, 6},
+    {"_duase_cpp_cell_changes", (DL_FUNC) &_duase_cpp_cell_changes, 3},
+    {"_duase_cpp_decompose", (DL_FUNC) &_duase_cpp_decompose, 7},
     {"_duase_cpp_held_out_errors", (DL_FUNC) &_duase_cpp_held_out_errors, 4},
     {"_duase_cpp_index_cells", (DL_FUNC) &_duase_cpp_index_cells, 3},
     {"_duase_cpp_free_cells", (DL_FUNC) &_duase_cpp_free_cells, 1},
@@ -858,7 +935,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_scan_series", (DL_FUNC) &_duase_cpp_scan_series, 6},
     {"_duase_cpp_whiten_series", (DL_FUNC) &_duase_cpp_whiten_series, 4},
     {"_duase_cpp_slice_sums", (DL_FUNC) &_duase_cpp_slice_sums, 2},
-    {"_duase_cpp_busy_nodes", (DL_FUNC) &_duase_cpp_busy_nodes, 5},
+    {"_duase_cpp_busy_nodes", (DL_FUNC) &_duase_cpp_busy_nodes, 4},
     {"_duase_cpp_node_tallies", (DL_FUNC) &_duase_cpp_node_tallies, 5},
     {"_duase_cpp_block_weights", (DL_FUNC) &_duase_cpp_block_weights, 5},
     {"_duase_cpp_has_padded_numbers", (DL_FUNC) &_duase_cpp_has_padded_numbers, 3},
@@ -866,6 +943,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_caseless_hashes", (DL_FUNC) &_duase_cpp_caseless_hashes, 1},
     {"_duase_cpp_values_at", (DL_FUNC) &_duase_cpp_values_at, 2},
     {"_duase_cpp_tie_changes", (DL_FUNC) &_duase_cpp_tie_changes, 6},
+    {"_duase_cpp_split_edges", (DL_FUNC) &_duase_cpp_split_edges, 3},
+    {"_duase_cpp_hold_part", (DL_FUNC) &_duase_cpp_hold_part, 3},
+    {"_duase_cpp_open_part", (DL_FUNC) &_duase_cpp_open_part, 5},
+    {"_duase_cpp_ask_part", (DL_FUNC) &_duase_cpp_ask_part, 4},
+    {"_duase_cpp_close_part", (DL_FUNC) &_duase_cpp_close_part, 1},
+    {"_duase_cpp_process_group", (DL_FUNC) &_duase_cpp_process_group, 0},
+    {"_duase_cpp_leave_process_group", (DL_FUNC) &_duase_cpp_leave_process_group, 0},
     {NULL, NULL, 0}
 };
 

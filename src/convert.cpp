@@ -39,6 +39,9 @@ NetworkView view_network(const Rcpp::List& network, Executor& executor) {
   const Shape shape{count_labels(network, "senders"), count_labels(network, "receivers"),
                     count_labels(network, "layers"), count_labels(network, "times")};
   const Rcpp::List edges = field(network, "edges", VECSXP);
+  if (edges.inherits("duase_held_edges")) {
+    Rcpp::Function("refuse_held_edges", Rcpp::Environment::namespace_env("duase"))(edges);
+  }
   SEXP offsets = field(edges, "offsets", REALSXP);
   SEXP from = field(edges, "from", INTSXP);
   SEXP to = field(edges, "to", INTSXP);

@@ -2,6 +2,7 @@
 
 #include "convert.h"
 #include "convert_presence.h"
+#include "convert_workers.h"
 #include "embedding/augment.h"
 #include "embedding/completion.h"
 #include "embedding/cross_validation.h"
@@ -25,13 +26,17 @@ Rcpp::List allocate_rows(const duase::ActiveSet& set, int d) {
                             Rcpp::_["values"] = values);
 }
 
-duase::Problem make_problem(const duase::NetworkView& network, const Rcpp::List& settings,
+// `parts` stand for the edges of the network, if they are there.
+duase::Problem make_problem(const duase::NetworkView& network,
+                            std::optional<duase::JoinedParts>& parts, const Rcpp::List& settings,
                             duase::Executor& executor) {
   if (Rcpp::as<std::string>(settings["method"]) == "omnibus") {
     return duase::omnibus_problem(network, executor);
   }
-  return Rcpp::as<bool>(settings["laplacian"]) ? duase::laplacian_problem(network, executor)
-                                               : duase::adjacency_problem(network, executor);
+  duase::Problem problem =
+      parts ? parts->take_problem() : duase::adjacency_problem(network, executor);
+  if (!Rcpp::as<bool>(settings["laplacian"])) return problem;
+  return duase::laplacian_problem(std::move(problem), executor);
 }
 
 Rcpp::RObject as_list(const duase::ResidualNorms& norms) {
@@ -48,34 +53,52 @@ Rcpp::RObject as_list(const duase::ResidualNorms& norms) {
 
 // The number of dimensions that a survey's function `choose` gives.
 int ask_survey(const Rcpp::List& survey, duase::Decomposition& decomposition,
-               const duase::NetworkView& view, bool has_norms) {
+               const duase::SumsOfSquares& squares, bool has_norms) {
   Rcpp::RObject norms;
-  if (has_norms) norms = as_list(decomposition.residual_norms(view, survey["lacks_diagonal"]));
+  if (has_norms) norms = as_list(decomposition.residual_norms(squares, survey["lacks_diagonal"]));
   return Rcpp::as<int>(Rcpp::as<Rcpp::Function>(survey["choose"])(decomposition.values(), norms));
 }
 
 }  // namespace
 
+duase::NetworkView duase::prepare_view(NetworkView view, const Rcpp::List& settings,
+                                       Network& augmented, Executor& executor) {
+  if (Rcpp::as<bool>(settings["augment"])) {
+    augmented = augment_diagonal(view, executor);
+    view = augmented.view();
+  }
+  if (Rcpp::as<bool>(settings["laplacian"])) check_laplacian_weights(view);
+  const auto unfolding = Rcpp::as<std::string>(settings["unfolding"]);
+  if (unfolding == "long") return stacked(view, kLeft);
+  return unfolding == "wide" ? stacked(view, kRight) : view;
+}
+
 // Finds `count` singular values. `keep` is the number of dimensions to return, or a survey: what
 // survey_settings() gives, a function to `choose` that number from the values and the residual
 // norms, and one for the number that it has `found`, whether or not it keeps them. After a rough
 // survey, only the values that are kept are found and returned. `unsettled` is what
-// fill_absent_cells() returns.
+// fill_absent_cells() returns. The edges are the network's if `products` is NULL, and else those
+// that worker_products() reaches.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, int count,
-                         const Rcpp::RObject& keep, int max_iterations, const Rcpp::List& runner) {
+Rcpp::List cpp_decompose(const Rcpp::List& network, SEXP products, const Rcpp::List& settings,
+                         int count, const Rcpp::RObject& keep, int max_iterations,
+                         const Rcpp::List& runner) {
   duase::Executor executor = duase::make_executor(runner);
-  duase::NetworkView view = duase::view_network(network, executor);
   duase::Network augmented;
-  if (Rcpp::as<bool>(settings["augment"])) {
-    augmented = duase::augment_diagonal(view, executor);
-    view = augmented.view();
+  const duase::NetworkView view =
+      duase::prepare_view(duase::view_network(network, executor), settings, augmented, executor);
+  std::unique_ptr<duase::Courier> courier;
+  std::optional<duase::JoinedParts> parts;
+  if (!Rf_isNull(products)) {
+    courier = duase::make_courier(products);
+    parts.emplace(view.shape, *courier, executor);
   }
-  const auto unfolding = Rcpp::as<std::string>(settings["unfolding"]);
-  if (unfolding == "long") view = duase::stacked(view, duase::kLeft);
-  if (unfolding == "wide") view = duase::stacked(view, duase::kRight);
-
-  duase::Problem problem = make_problem(view, settings, executor);
+  duase::Problem problem = make_problem(view, parts, settings, executor);
+  const auto squares = [&](double unit) {
+    return parts ? parts->sums_of_squares(problem, unit, executor)
+                 : duase::sums_of_squares(view, problem, unit, executor);
+  };
+  const bool has_norms = Rcpp::as<std::string>(settings["unfolding"]) != "omnibus";
   const duase::SolverOptions exact{Rcpp::as<double>(settings["tol"]), max_iterations};
   const bool is_survey = Rf_isNewList(keep) != 0;
   duase::SolverOptions first = exact;
@@ -89,7 +112,7 @@ Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, 
     const auto rule = [&](duase::Decomposition& rough) {
       if (!is_survey) return count;
       const Rcpp::List survey(keep);
-      d = ask_survey(survey, rough, view, true);
+      d = ask_survey(survey, rough, squares, true);
       return std::max(d, Rcpp::as<int>(Rcpp::as<Rcpp::Function>(survey["found"])()));
     };
     unsettled =
@@ -97,7 +120,7 @@ Rcpp::List cpp_decompose(const Rcpp::List& network, const Rcpp::List& settings, 
   }
   if (!decomposition) {
     decomposition.emplace(problem, count, first, executor);
-    if (is_survey) d = ask_survey(Rcpp::List(keep), *decomposition, view, unfolding != "omnibus");
+    if (is_survey) d = ask_survey(Rcpp::List(keep), *decomposition, squares, has_norms);
   }
   if (d > 0 && first.slack > 0) decomposition->sharpen(d, exact);
   const Rcpp::List left = allocate_rows(problem.active[duase::kLeft], d);

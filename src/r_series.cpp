@@ -44,19 +44,23 @@ Rcpp::NumericMatrix cpp_slice_sums(const Rcpp::List& network, const Rcpp::List& 
 
 // `nodes` and `layers` count from 1, and layer 0 is all of them.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_busy_nodes(const Rcpp::List& network, bool as_sender, int least, int most,
+Rcpp::List cpp_busy_nodes(const Rcpp::List& network, bool as_sender, int least,
                           const Rcpp::List& runner) {
   duase::Executor executor = duase::make_executor(runner);
-  const duase::Followed busy = duase::busy_nodes(duase::view_network(network, executor), as_sender,
-                                                 std::max(least, 1), std::max(most, 0), executor);
-  const auto from_one = [](const std::vector<int>& indices) {
-    return Rcpp::IntegerVector(Rcpp::IntegerVector(indices.begin(), indices.end()) + 1);
+  const std::vector<duase::Busy> busy = duase::busy_nodes(duase::view_network(network, executor),
+                                                          as_sender, std::max(least, 1), executor);
+  const auto column = [&](int duase::Busy::*field, int first) {
+    Rcpp::IntegerVector values(busy.size());
+    std::transform(busy.begin(), busy.end(), values.begin(),
+                   [&](const duase::Busy& one) { return first + one.*field; });
+    return values;
   };
-  return Rcpp::List::create(Rcpp::_["nodes"] = from_one(busy.nodes),
-                            Rcpp::_["layers"] = from_one(busy.layers));
+  return Rcpp::List::create(Rcpp::_["nodes"] = column(&duase::Busy::node, 1),
+                            Rcpp::_["layers"] = column(&duase::Busy::layer, 1),
+                            Rcpp::_["edges"] = column(&duase::Busy::edges, 0));
 }
 
-// The `weights` and `places` of what cpp_busy_nodes() found. Only whole nodes have places.
+// The `weights` and `places` of what busy_nodes() finds. Only whole nodes have places.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_node_tallies(const Rcpp::List& network, bool as_sender, const Rcpp::List& busy,
                             const Rcpp::List& basis, const Rcpp::List& runner) {

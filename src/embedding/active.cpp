@@ -110,6 +110,17 @@ ActiveSides find_active(const NetworkView& network, Executor& executor) {
   return sides;
 }
 
+ActiveSet active_set(int nodes, int blocks, std::vector<std::uint32_t> ids, std::size_t edges) {
+  ActiveSet set = empty_set(nodes, blocks);
+  set.ids = std::move(ids);
+  for (std::size_t block = 1; block <= static_cast<std::size_t>(blocks); ++block) {
+    const auto end = std::lower_bound(set.ids.begin(), set.ids.end(), nodes * block);
+    set.starts.push_back(end - set.ids.begin());
+  }
+  fill_table(set, edges);
+  return set;
+}
+
 ActiveSet all_active(int nodes, int blocks) {
   ActiveSet set = empty_set(nodes, blocks);
   set.ids.resize(set.id_count());

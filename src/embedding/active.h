@@ -79,6 +79,9 @@ void for_each_block(const NetworkView& network, Executor& executor,
 
 ActiveSides find_active(const NetworkView& network, Executor& executor);
 
+// Of ascending `ids`, in an unfolding with so many `edges`.
+ActiveSet active_set(int nodes, int blocks, std::vector<std::uint32_t> ids, std::size_t edges);
+
 ActiveSet all_active(int nodes, int blocks);
 
 }  // namespace duase

@@ -33,7 +33,7 @@ class Decomposition {
   // In each dimension the first of the largest left coordinates is positive.
   void write_positions(int d, const std::array<double*, 2>& matrices);
 
-  ResidualNorms residual_norms(const NetworkView& network, bool lacks_diagonal);
+  ResidualNorms residual_norms(const SumsOfSquares& add_squares, bool lacks_diagonal);
 
  private:
   const Problem& problem_;

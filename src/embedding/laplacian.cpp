@@ -62,13 +62,15 @@ std::vector<double> regularised_scales(const Problem& problem, Side side, Execut
 
 }  // namespace
 
-Problem laplacian_problem(const NetworkView& network, Executor& executor) {
+void check_laplacian_weights(const NetworkView& network) {
   if (network.weights != nullptr && std::any_of(network.weights, network.weights + network.edges(),
                                                 [](double weight) { return weight < 0; })) {
     throw Error(
         "`laplacian = TRUE` needs weights that are not negative, and this network has some.");
   }
-  Problem problem = adjacency_problem(network, executor);
+}
+
+Problem laplacian_problem(Problem problem, Executor& executor) {
   problem.scales = {regularised_scales(problem, kLeft, executor),
                     regularised_scales(problem, kRight, executor)};
   problem.matrix = std::make_unique<Scaled>(std::move(problem.matrix), problem.scales);

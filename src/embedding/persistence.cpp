@@ -79,16 +79,10 @@ double count_differing_cells(const NetworkView& network, std::size_t first, std:
 
 }  // namespace
 
-double persistence(const NetworkView& network, Executor& executor) {
+std::array<double, 2> cell_changes(const NetworkView& network, const std::vector<int>& times,
+                                   Executor& executor) {
   const Shape& shape = network.shape;
-  // A time without edges is a gap in the record, not a state that lasts.
-  std::vector<int> times;
-  for (int time = 0; time < shape.times; ++time) {
-    if (network.begin(shape.slice(0, time)) < network.begin(shape.slice(0, time + 1))) {
-      times.push_back(time);
-    }
-  }
-  if (times.size() < 3) return 0;
+  if (times.size() < 3) return {0, 0};
 
   // From each time to the next, and to the one after.
   const std::size_t layers = shape.layers;
@@ -107,7 +101,7 @@ double persistence(const NetworkView& network, Executor& executor) {
     near += (changes[task][0] + changes[task + layers][0]) / 2;
     far += changes[task][1];
   }
-  return near == 0 ? 1 : std::clamp(far / near - 1, 0.0, 1.0);
+  return {near, far};
 }
 
 }  // namespace duase

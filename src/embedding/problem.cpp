@@ -43,17 +43,20 @@ NetworkView stacked(NetworkView network, Side side) {
   return network;
 }
 
+void check_embeddable(std::size_t edges, double largest_weight) {
+  if (edges == 0) throw Error("The network has no edges, so there is nothing to embed.");
+  if (largest_weight < 1e-250 || largest_weight > 1e250) {
+    throw Error("The largest weight must lie between 1e-250 and 1e250. Rescale the weights.");
+  }
+}
+
 Problem adjacency_problem(const NetworkView& network, Executor& executor, const Layout& layout) {
-  if (network.edges() == 0) throw Error("The network has no edges, so there is nothing to embed.");
+  check_embeddable(network.edges(), network.largest_weight);
   Problem problem;
   problem.active = find_active(network, executor);
   problem.matrix = is_dense(network, problem.active)
                        ? dense_unfolding(network, problem.active, layout, executor)
                        : sparse_unfolding(network, problem.active, layout, executor);
-  const double magnitude = problem.matrix->magnitude();
-  if (magnitude < 1e-250 || magnitude > 1e250) {
-    throw Error("The largest weight must lie between 1e-250 and 1e250. Rescale the weights.");
-  }
   problem.is_symmetric = network.shape.slices() == 1 && has_symmetric_slices(network, executor);
   return problem;
 }

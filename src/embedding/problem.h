@@ -23,8 +23,13 @@ struct Problem {
 
 Problem adjacency_problem(const NetworkView& network, Executor& executor,
                           const Layout& layout = {});
-Problem laplacian_problem(const NetworkView& network, Executor& executor);
+// From an adjacency `problem`, whose weights must pass check_laplacian_weights().
+Problem laplacian_problem(Problem problem, Executor& executor);
 Problem omnibus_problem(const NetworkView& network, Executor& executor);
+
+// Both throw an Error for a network that cannot be embedded.
+void check_embeddable(std::size_t edges, double largest_weight);
+void check_laplacian_weights(const NetworkView& network);
 
 // The same slices, all stacked on one side of the unfolding.
 NetworkView stacked(NetworkView network, Side side);

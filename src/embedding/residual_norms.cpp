@@ -25,7 +25,8 @@ void for_each_interleaved(Range edges, const Visit& visit) {
   for (std::size_t edge = edges.begin + kStretches * length; edge < edges.end; ++edge) visit(edge);
 }
 
-// Of each active row and column of the problem's matrix, divided by `unit`.
+}  // namespace
+
 SideValues sums_of_squares(const NetworkView& network, const Problem& problem, double unit,
                            Executor& executor) {
   const ActiveSides& active = problem.active;
@@ -58,6 +59,8 @@ SideValues sums_of_squares(const NetworkView& network, const Problem& problem, d
   });
   return sums;
 }
+
+namespace {
 
 constexpr std::size_t kMostNodeRanges = 64;
 // With fewer of a block's rows in a range of nodes, finding them costs as much as the work.
@@ -176,9 +179,9 @@ class Remainder {
 
 }  // namespace
 
-ResidualNorms Decomposition::residual_norms(const NetworkView& network, bool lacks_diagonal) {
+ResidualNorms Decomposition::residual_norms(const SumsOfSquares& add_squares, bool lacks_diagonal) {
   const double unit = gram_.unit();
-  SideValues squares = sums_of_squares(network, problem_, unit, executor_);
+  SideValues squares = add_squares(unit);
   const auto pairs = 2 * static_cast<std::size_t>(count_);
   ResidualNorms norms{std::vector<double>(pairs + 2), std::vector<double>(pairs),
                       std::vector<double>(count_),    gram_.side(),

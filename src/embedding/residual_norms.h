@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
+#include "embedding/problem.h"
 #include "linalg/tall.h"
 
 namespace duase {
@@ -23,5 +25,12 @@ struct ResidualNorms {
   std::vector<double> short_norms;
   Columns short_vectors;
 };
+
+// Of each active row and column of the problem's matrix, divided by `unit`.
+SideValues sums_of_squares(const NetworkView& network, const Problem& problem, double unit,
+                           Executor& executor);
+
+// The same, from wherever the edges are.
+using SumsOfSquares = std::function<SideValues(double unit)>;
 
 }  // namespace duase

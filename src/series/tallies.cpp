@@ -47,18 +47,11 @@ Matrix slice_sums(const NetworkView& network, Executor& executor) {
   return sums;
 }
 
-Followed busy_nodes(const NetworkView& network, bool as_sender, int least, std::size_t most,
-                    Executor& executor) {
+std::vector<Busy> busy_nodes(const NetworkView& network, bool as_sender, int least,
+                             Executor& executor) {
   const int* ends = as_sender ? network.from : network.to;
-  Followed busy{as_sender, {}, {}};
-  std::vector<int> counts;
-  const auto offer = [&](int node, int layer, int edges) {
-    if (edges < least) return;
-    busy.nodes.push_back(node);
-    busy.layers.push_back(layer);
-    counts.push_back(edges);
-  };
   const int count = side_size(network, as_sender);
+  std::vector<Busy> busy;
   std::vector<int> in_all(count);
   std::vector<int> in_layer(count);
   std::vector<int> seen;
@@ -68,17 +61,16 @@ Followed busy_nodes(const NetworkView& network, bool as_sender, int least, std::
       if (in_layer[ends[edge] - 1]++ == 0) seen.push_back(ends[edge] - 1);
     });
     for (const int node : seen) {
-      if (network.shape.layers > 1) offer(node, layer, in_layer[node]);
-      in_all[node] += std::exchange(in_layer[node], 0);
+      const int edges = std::exchange(in_layer[node], 0);
+      if (network.shape.layers > 1 && edges >= least) busy.push_back({node, layer, edges});
+      in_all[node] += edges;
     }
     seen.clear();
   }
-  for (int node = 0; node < count; ++node) offer(node, -1, in_all[node]);
-  if (counts.size() <= most) return busy;
-  // Ties are left out together, so that the order of the nodes does not matter.
-  const auto cut = counts.begin() + static_cast<std::ptrdiff_t>(most);
-  std::nth_element(counts.begin(), cut, counts.end(), std::greater<>());
-  return busy_nodes(network, as_sender, *cut + 1, most, executor);
+  for (int node = 0; node < count; ++node) {
+    if (in_all[node] >= least) busy.push_back({node, -1, in_all[node]});
+  }
+  return busy;
 }
 
 Matrix node_weights(const NetworkView& network, const Followed& followed, Executor& executor) {

@@ -15,16 +15,23 @@ namespace duase {
 // The weight and the squared weight of each slice: a slices x 2 matrix.
 Matrix slice_sums(const NetworkView& network, Executor& executor);
 
+// A node with so many edges in a layer, both from 0. Layer -1 is all layers together.
+struct Busy {
+  int node;
+  int layer;
+  int edges;
+};
+
+// Those with `least` edges or more.
+std::vector<Busy> busy_nodes(const NetworkView& network, bool as_sender, int least,
+                             Executor& executor);
+
 // Nodes on one side, each in one layer or in all of them: by layer first, and in all of them last.
 struct Followed {
   bool as_sender;
   std::vector<int> nodes;   // from 0
   std::vector<int> layers;  // from 0; -1 is all layers together
 };
-
-// Those with `least` edges or more. `least` is raised until there are at most `most` of them.
-Followed busy_nodes(const NetworkView& network, bool as_sender, int least, std::size_t most,
-                    Executor& executor);
 
 // Their weights: times x followed.
 Matrix node_weights(const NetworkView& network, const Followed& followed, Executor& executor);

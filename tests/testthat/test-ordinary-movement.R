@@ -59,7 +59,7 @@ test_that("the sums over edges are those of the dense array", {
     cbind(c(apply(abs(cells), 3:4, sum)), c(apply(cells^2, 3:4, sum)))
   )
   for (side in 1:2) {
-    busy <- run_core(cpp_busy_nodes, network, side == 1, 12L, 100L)
+    busy <- busy_nodes(network, side == 1, 12, 100)
     partners <- dim(cells)[3 - side]
     # Some partners have no row in a layer.
     basis <- array(stats::rnorm(partners * 6), c(partners, 3, 2))
@@ -77,7 +77,7 @@ test_that("the sums over edges are those of the dense array", {
       rowSums(weights[, node, if (layer == 0) 1:2 else layer, drop = FALSE])
     })
     expect_equal(tallies$weights, expected)
-    few <- run_core(cpp_busy_nodes, network, side == 1, 1L, 3L)
+    few <- busy_nodes(network, side == 1, 1, 3)
     totals <- sort(c(edges, rowSums(edges)), decreasing = TRUE)
     counts <- cbind(rowSums(edges), edges)[cbind(few$nodes, few$layers + 1)]
     expect_equal(sort(counts, decreasing = TRUE), totals[totals > totals[4]])

@@ -1,0 +1,199 @@
+# The one way to the workers of a cluster: a round of parallel::clusterApply(), one job each.
+
+# Returns the cluster's `team`: an environment with the `cluster`, the process that is its `owner`,
+# how many workers are `sharing` each one's machine, and the `failure` that ended it, if any has.
+check_cluster <- function(cluster) {
+  if (!inherits(cluster, "cluster") || length(cluster) == 0) {
+    abort("`cluster` must be NULL or a cluster with workers, as parallel::makeCluster() returns.")
+  }
+  team <- rlang::new_environment(list(cluster = cluster, owner = Sys.getpid()))
+  # A worker without the package could not read a function of it.
+  introduce <- `environment<-`(introduce_worker, baseenv())
+  found <- run_round(team, introduce, rep(list(list()), length(cluster)))
+  own <- introduce_worker(list())
+  for (rank in seq_along(found)) {
+    if (!identical(found[[rank]]$build, own$build)) {
+      abort(
+        "Every worker needs ", own$build, ", as here, but ", worker_name(team, rank), " has ",
+        found[[rank]]$build, ". Install it there, in a library that R finds when it starts."
+      )
+    }
+  }
+  machines <- vapply(found, `[[`, "", "machine")
+  team$sharing <- as.vector(table(machines)[machines])
+  run_round(team, leave_terminal, rep(list(list(group = cpp_process_group())), length(cluster)))
+  team
+}
+
+# Panels travel as bytes, so their order matters too.
+introduce_worker <- function(job) {
+  build <- "no duase"
+  if (requireNamespace("duase", quietly = TRUE)) {
+    build <- paste0("duase ", getNamespaceVersion("duase"), " (", .Platform$endian, "-endian)")
+  }
+  list(ticket = job$ticket, build = build, machine = Sys.info()[["nodename"]])
+}
+
+# A terminal sends Ctrl-C to a whole group of processes. A worker that is interrupted while it reads
+# or writes drops half of a message, and its connection is of no use after that.
+leave_terminal <- function(job) {
+  if (identical(job$group, cpp_process_group())) cpp_leave_process_group()
+  job["ticket"]
+}
+
+worker_name <- function(team, rank) {
+  node <- team$cluster[[rank]]
+  host <- if (is.list(node)) node[["host"]]
+  paste0(
+    "worker ", rank, " of ", length(team$cluster),
+    if (rlang::is_string(host)) paste0(" (on ", quoted(host), ")")
+  )
+}
+
+# What this process knows: the `tickets` that it has given out, its `leases`, and, if it is a
+# worker, the `stores` that it keeps for those of another.
+worker_state <- rlang::new_environment(list(tickets = 0, leases = list(), stores = list()))
+
+# A lease is the right to one store on every worker, for as long as anything refers to it. It holds
+# its team weakly, so that a saved one holds none.
+new_lease <- function(team) {
+  token <- new.env(parent = emptyenv())
+  lease <- list(key = basename(tempfile("")), token = token, team = rlang::new_weakref(token, team))
+  worker_state$leases[[lease$key]] <- lease$team
+  lease
+}
+
+# NULL if the lease was saved and read back, or has passed to a forked process.
+lease_team <- function(lease) {
+  team <- if (is.list(lease) && rlang::is_weakref(lease$team)) rlang::wref_value(lease$team)
+  if (identical(team$owner, Sys.getpid())) team
+}
+
+# Has the workers `empty` their stores now. Otherwise these go in the first round after the lease is
+# collected. It runs as an error unwinds, and must not hide that with another.
+end_lease <- function(lease, empty) {
+  try(ask_workers(lease, empty), silent = TRUE)
+  worker_state$leases[[lease$key]] <- NULL
+}
+
+# The list of task(store, each[[worker]], ...) from every worker, where `store` is an environment.
+# `task` must be a function of a package, as any other would take its surroundings along.
+ask_workers <- function(lease, task, ..., each = NULL) {
+  team <- lease_team(lease)
+  worker_state$leases <- Filter(function(own) !is.null(rlang::wref_key(own)), worker_state$leases)
+  threads <- getOption("duase.threads")
+  shared <- list(
+    key = lease$key, kept = names(worker_state$leases), task = task,
+    threads = if (!is.null(threads)) resolve_threads(threads)
+  )
+  jobs <- lapply(seq_along(team$cluster), function(rank) {
+    arguments <- c(each[rank], list(...))
+    c(shared, list(rank = rank, sharing = team$sharing[rank], arguments = arguments))
+  })
+  replies <- run_round(team, do_job, jobs)
+  lapply(seq_along(replies), function(rank) {
+    reply <- replies[[rank]]
+    if (!is.null(reply$refusal)) abort(reply$refusal)
+    if (!is.null(reply$error)) abort("On ", worker_name(team, rank), ": ", reply$error)
+    reply$value
+  })
+}
+
+# On a worker. Whatever happens there is a reply, or the round would never end.
+do_job <- function(job) {
+  reply <- tryCatch(
+    list(value = run_task(job)),
+    duase_error = function(error) list(refusal = conditionMessage(error)),
+    error = function(error) list(error = conditionMessage(error)),
+    interrupt = function(signal) list(error = "the work was interrupted.")
+  )
+  c(job["ticket"], reply)
+}
+
+run_task <- function(job) {
+  drop_stores(job$kept)
+  name <- paste(job$key, job$rank)
+  store <- worker_state$stores[[name]] %||% rlang::new_environment(job[c("key", "rank")])
+  worker_state$stores[[name]] <- store
+  local_threads(
+    job$threads %||% getOption("duase.threads") %||% max(1, available_cores() %/% job$sharing)
+  )
+  do.call(job$task, c(list(store), job$arguments), quote = TRUE)
+}
+
+drop_stores <- function(kept) {
+  is_kept <- vapply(worker_state$stores, function(store) store$key %in% kept, NA)
+  is_large <- vapply(worker_state$stores, function(store) isTRUE(store$is_large), NA)
+  worker_state$stores <- worker_state$stores[is_kept]
+  if (any(is_large & !is_kept)) gc()
+}
+
+# The same worker's store under the `key` of another lease.
+sibling_store <- function(store, key) {
+  worker_state$stores[[paste(key, store$rank)]]
+}
+
+# The replies of `answer` to the `jobs`. Each repeats its job's ticket, so that the reply to an
+# earlier call is never taken for it.
+run_round <- function(team, answer, jobs) {
+  check_team(team)
+  ticket <- worker_state$tickets <- worker_state$tickets + 1
+  replies <- with_interrupt_deferred({
+    team$failure <- "A call to the cluster was cut short, and left its workers out of step."
+    replies <- try_workers(team$cluster, lapply(jobs, c, ticket = ticket), answer)
+    team$failure <- find_failure(team, replies, ticket)
+    replies
+  })
+  if (!is.null(team$failure)) check_team(team)
+  replies
+}
+
+try_workers <- function(cluster, jobs, answer) {
+  tryCatch(parallel::clusterApply(cluster, jobs, answer), error = identity)
+}
+
+check_team <- function(team) {
+  # R gives the number of a closed connection to the next one, which may be a file.
+  is_open <- function(node) {
+    connection <- if (is.list(node)) node[["con"]]
+    !inherits(connection, "connection") || parallelly::isConnectionValid(connection)
+  }
+  closed <- which(!vapply(team$cluster, is_open, NA))
+  failure <- if (length(closed) > 0) {
+    paste0("The cluster is closed: there is no connection to ", worker_name(team, closed[1]), ".")
+  }
+  failure <- failure %||% team$failure
+  if (!is.null(failure)) {
+    abort(failure, " Start a new cluster, and give it the edges with as_multiplex(cluster = ).")
+  }
+}
+
+# A sentence, or NULL if every worker has replied.
+find_failure <- function(team, replies, ticket) {
+  lost <- function(rank, error) {
+    paste0("The cluster has lost ", worker_name(team, rank), ": ", error, ".")
+  }
+  if (inherits(replies, "error")) {
+    # The error does not say whose it is.
+    is_silent <- function(rank) inherits(try_workers(team$cluster[rank], 1, is.null), "error")
+    rank <- Position(is_silent, seq_along(team$cluster))
+    error <- conditionMessage(replies)
+    return(if (is.na(rank)) paste0("The cluster failed: ", error, ".") else lost(rank, error))
+  }
+  is_stray <- function(reply) !is.list(reply) || !identical(reply[["ticket"]], ticket)
+  rank <- Position(is_stray, replies)
+  if (!is.na(rank)) lost(rank, "it has stopped, or is still answering an earlier call")
+}
+
+# Ctrl-C takes effect once `code` has run, so that no reply is left unread. A second does not wait.
+with_interrupt_deferred <- function(code) {
+  is_pending <- FALSE
+  result <- withCallingHandlers(code, interrupt = function(signal) {
+    if (!is_pending) {
+      is_pending <<- TRUE
+      tryInvokeRestart("resume")
+    }
+  })
+  if (is_pending) rlang::interrupt()
+  result
+}

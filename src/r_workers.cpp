@@ -1,0 +1,177 @@
+#include <cstring>
+#include <optional>
+
+#ifndef _WIN32
+#include <unistd.h>
+#endif
+
+#include "convert.h"
+#include "convert_workers.h"
+#include "core/error.h"
+
+namespace {
+
+// Numbers travel as raw vectors, which R sends as they are, and does not convert one by one.
+template <typename T>
+Rcpp::RawVector allocate_bytes(std::size_t count) {
+  // A failed allocation jumps, which must not skip the destructors that stop the threads.
+  return Rcpp::unwindProtect(
+      [&] { return Rf_allocVector(RAWSXP, static_cast<R_xlen_t>(count * sizeof(T))); });
+}
+
+template <typename T>
+T* items_in(SEXP bytes) {
+  return static_cast<T*>(static_cast<void*>(RAW(bytes)));
+}
+
+template <typename T>
+std::size_t count_items(SEXP bytes) {
+  if (TYPEOF(bytes) != RAWSXP) throw duase::Error("A worker's message is damaged.");
+  return Rf_xlength(bytes) / sizeof(T);
+}
+
+template <typename T>
+Rcpp::RawVector as_bytes(const std::vector<T>& items) {
+  Rcpp::RawVector bytes = allocate_bytes<T>(items.size());
+  std::copy(items.begin(), items.end(), items_in<T>(bytes));
+  return bytes;
+}
+
+template <typename T>
+std::vector<T> from_bytes(SEXP bytes) {
+  const std::size_t count = count_items<T>(bytes);
+  return {items_in<T>(bytes), items_in<T>(bytes) + count};
+}
+
+class CallbackCourier : public duase::Courier {
+ public:
+  explicit CallbackCourier(const Rcpp::List& callbacks) : callbacks_(callbacks) {}
+
+  std::vector<duase::Outline> outlines() override {
+    std::vector<duase::Outline> outlines;
+    for (const Rcpp::List part : Rcpp::List(callback("outline")())) {
+      outlines.push_back(
+          {{from_bytes<std::uint32_t>(part["left"]), from_bytes<std::uint32_t>(part["right"])},
+           Rcpp::as<std::size_t>(part["edges"]),
+           Rcpp::as<double>(part["magnitude"]),
+           from_bytes<std::uint64_t>(part["asymmetry"]).at(0)});
+    }
+    questions_ = Rcpp::List(outlines.size());
+    return outlines;
+  }
+
+  void open(const duase::Terms& terms) override {
+    callback("open")(terms.lanes, terms.short_side == duase::kLeft, terms.magnitude);
+  }
+
+  // A question has been copied by the time that it is answered, so its room serves again.
+  double* question(std::size_t part, std::size_t length) override {
+    const auto at = static_cast<R_xlen_t>(part);
+    if (Rf_isNull(questions_[at]) || count_items<double>(questions_[at]) != length) {
+      questions_[at] = allocate_bytes<double>(length);
+    }
+    return items_in<double>(questions_[at]);
+  }
+
+  void ask(duase::Request request) override {
+    answers_ = Rcpp::List();
+    answers_ = callback("ask")(static_cast<int>(request), questions_);
+  }
+
+  const double* answer(std::size_t part, std::size_t length) override {
+    SEXP bytes = answers_.at(part);
+    if (count_items<double>(bytes) != length) throw duase::Error("A worker's answer is cut short.");
+    return items_in<double>(bytes);
+  }
+
+ private:
+  Rcpp::Function callback(const char* name) const { return callbacks_[name]; }
+
+  Rcpp::List callbacks_;
+  Rcpp::List questions_;
+  Rcpp::List answers_;
+};
+
+// What a worker keeps from one question to the next.
+struct HeldPart {
+  duase::Network augmented;
+  duase::NetworkView view;
+  std::optional<duase::Part> part;
+};
+
+}  // namespace
+
+std::unique_ptr<duase::Courier> duase::make_courier(const Rcpp::List& callbacks) {
+  return std::make_unique<CallbackCourier>(callbacks);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_split_edges(const Rcpp::List& network, int parts, const Rcpp::List& runner) {
+  duase::Executor executor = duase::make_executor(runner);
+  Rcpp::List shares;
+  for (const duase::Network& share : duase::split_by_receiver(
+           duase::view_network(network, executor), std::max(parts, 1), executor)) {
+    shares.push_back(duase::wrap_edges(share.view()));
+  }
+  return shares;
+}
+
+// The `held` part, which keeps the network alive, and its `outline`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_hold_part(const Rcpp::List& network, const Rcpp::List& settings,
+                         const Rcpp::List& runner) {
+  duase::Executor executor = duase::make_executor(runner);
+  Rcpp::XPtr<HeldPart> held(new HeldPart, true, R_NilValue, network);
+  held->view = duase::prepare_view(duase::view_network(network, executor), settings,
+                                   held->augmented, executor);
+  const duase::Outline outline = duase::outline_part(held->view, executor);
+  return Rcpp::List::create(
+      Rcpp::_["held"] = held,
+      Rcpp::_["outline"] = Rcpp::List::create(
+          Rcpp::_["left"] = as_bytes(outline.ids[duase::kLeft]),
+          Rcpp::_["right"] = as_bytes(outline.ids[duase::kRight]), Rcpp::_["edges"] = outline.edges,
+          Rcpp::_["magnitude"] = outline.magnitude,
+          Rcpp::_["asymmetry"] = as_bytes(std::vector<std::uint64_t>{outline.asymmetry})));
+}
+
+// [[Rcpp::export(rng = false)]]
+void cpp_open_part(SEXP pointer, int lanes, bool is_left_short, double magnitude,
+                   const Rcpp::List& runner) {
+  duase::Executor executor = duase::make_executor(runner);
+  const Rcpp::XPtr<HeldPart> held(pointer);
+  const duase::Terms terms{lanes, is_left_short ? duase::kLeft : duase::kRight, magnitude};
+  held->part.emplace(held->view, terms, executor);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::RawVector cpp_ask_part(SEXP pointer, int request, SEXP question, const Rcpp::List& runner) {
+  duase::Executor executor = duase::make_executor(runner);
+  duase::Part& part = Rcpp::XPtr<HeldPart>(pointer)->part.value();
+  const auto asked = static_cast<duase::Request>(request);
+  const std::size_t length = count_items<double>(question);
+  Rcpp::RawVector answer = allocate_bytes<double>(part.answer_length(asked, length));
+  if (answer.size() > 0) {
+    part.answer(asked, items_in<double>(question), length, items_in<double>(answer), executor);
+  }
+  return answer;
+}
+
+// [[Rcpp::export(rng = false)]]
+void cpp_close_part(SEXP pointer) { Rcpp::XPtr<HeldPart>(pointer).release(); }
+
+// Windows has no such groups.
+// [[Rcpp::export(rng = false)]]
+int cpp_process_group() {
+#ifdef _WIN32
+  return 0;
+#else
+  return getpgrp();
+#endif
+}
+
+// [[Rcpp::export(rng = false)]]
+void cpp_leave_process_group() {
+#ifndef _WIN32
+  setpgid(0, 0);
+#endif
+}
