@@ -1,16 +1,31 @@
 # From the distinct values of a table's columns to labels.
 
+# The rows of a lazy table have no numbers, so its `rows` are NA, and each of its codes stands for
+# `counts` rows.
+count_rows <- function(distinct, marked = rep(TRUE, length(distinct$values))) {
+  marked <- marked[distinct$codes]
+  if (is.null(distinct$counts)) sum(marked) else sum(distinct$counts[marked])
+}
+
+row_name <- function(row, start = FALSE) {
+  if (is.na(row)) paste(if (start) "A" else "a", "row") else paste(if (start) "Row" else "row", row)
+}
+
+row_asides <- function(rows) {
+  ifelse(is.na(rows), "", paste0(" (row ", rows, ")"))
+}
+
 # Names the first row that holds one of the `faulty` distinct values.
 refuse_values <- function(distinct, faulty, fault, advice) {
   if (!any(faulty)) {
     return(invisible())
   }
   first <- which(faulty)[1]
-  others <- sum(faulty[distinct$codes]) - 1
+  others <- count_rows(distinct, faulty) - 1
   abort(
-    "Row ", distinct$rows[first], " has ", rep_len(fault, length(faulty))[first], " in column ",
-    quoted(distinct$name), if (others > 0) paste0(" (", counted(others, "more row"), " alike)"),
-    ". ", advice
+    row_name(distinct$rows[first], start = TRUE), " has ", rep_len(fault, length(faulty))[first],
+    " in column ", quoted(distinct$name),
+    if (others > 0) paste0(" (", counted(others, "more row"), " alike)"), ". ", advice
   )
 }
 
@@ -99,7 +114,7 @@ note_lookalikes <- function(labels, seen, rows, what) {
   pair <- labels[c(match(folded[twin], folded), twin)]
   where <- vapply(pair, function(label) {
     own <- unlist(rows)[unlist(seen) == label]
-    if (length(own) > 0) paste0(" (row ", min(own), ")") else ""
+    if (length(own) > 0) row_asides(min(own)) else ""
   }, "")
   others <- sum(duplicated(folded)) - 1
   warning(warningCondition(class = "duase_warning", paste0(

@@ -26,7 +26,7 @@ place_nodes <- function(events, nodes, bipartite) {
   for (end in c("from", "to")) {
     column <- events[[end]]
     used <- column$positions[tabulate(column$codes, length(column$positions)) > 0]
-    unlisted <- setdiff(column$labels[used], nodes$node)
+    unlisted <- setdiff(column$labels[sort(used)], nodes$node)
     if (length(unlisted) > 0 && !bipartite) {
       abort(
         "`nodes` lacks ", quoted(unlisted), ". List every node that has an edge; ",

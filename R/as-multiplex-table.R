@@ -69,7 +69,7 @@ table_columns <- function(x, columns) {
 table_distinct <- function(table, values, names, limits = NA) {
   Map(distinct_values(values, limits), names, f = function(distinct, name) {
     if (!is.null(table$rows)) distinct$rows <- table$rows[distinct$rows]
-    c(distinct, list(name = name))
+    c(distinct, list(name = name, counts = table$counts))
   })
 }
 
@@ -82,7 +82,17 @@ table_events <- function(table, by, date_order, bipartite, notes_unknown) {
   roles <- names(values)
   limits <- c(from = "node", to = "node", layer = "layer", time = if (is.null(by)) "time" else NA)
   distinct <- table_distinct(table, values, table$names[roles], limits[roles])
+  events <- code_events(distinct, bipartite, notes_unknown)
+  if ("time" %in% roles) events$time <- code_times(distinct$time, by, date_order)
+  weights <- Map(weight_column, table$weights, table$names$weight, MoreArgs = list(table = table))
+  if (is_spells) {
+    return(cut_spells(events, weights, table, by, date_order))
+  }
+  add_weights(events, weights, table$names$weight)
+}
 
+# Events at one time, from the `distinct` values of their ends and, if they have one, their layer.
+code_events <- function(distinct, bipartite, notes_unknown) {
   events <- if (bipartite) {
     c(code_labels(distinct["from"], "node"), code_labels(distinct["to"], "node"))
   } else {
@@ -90,18 +100,9 @@ table_events <- function(table, by, date_order, bipartite, notes_unknown) {
   }
   events$layer <- coded(NULL, "1")
   events$time <- coded(NULL, "1")
-  if ("layer" %in% roles) events$layer <- code_labels(distinct["layer"], "layer")$layer
-  if ("time" %in% roles) events$time <- code_times(distinct$time, by, date_order)
+  if (!is.null(distinct$layer)) events$layer <- code_labels(distinct["layer"], "layer")$layer
   if (notes_unknown) note_unknown(distinct[c("from", "to")])
-  weights <- Map(weight_column, table$weights, table$names$weight, MoreArgs = list(table = table))
-  if (is_spells) {
-    spells <- code_spells(table, by, date_order)
-    events <- keep_events(events, spells$rows)
-    events$time <- spells$time
-    weights <- lapply(weights, function(weight) weight[spells$rows] * spells$shares)
-    if (length(weights) == 0) weights <- list(spells$shares)
-  }
-  add_weights(events, weights, table$names$weight)
+  events
 }
 
 check_table <- function(values, by) {

@@ -46,18 +46,24 @@ find_columns <- function(x, wanted, optional) {
 # Tables of multilayer networks give each end of an edge a layer of its own. The positions of such
 # columns, which must agree with `layer`.
 second_layers <- function(x, layer, unused) {
-  pattern <- "^((from|to|source|target).?layer|layer.?(from|to|1|2))$"
-  others <- unused[has_bytes(pattern, fold_name(names(x)[unused]))]
-  for (other in others) {
-    across <- which(map_distinct(x[[layer]], as_label) != map_distinct(x[[other]], as_label))
-    if (length(across) > 0) {
-      abort(
-        "Row ", across[1], " joins two layers, which a multiplex network cannot. Keep the rows in ",
-        "which ", quoted(names(x)[layer]), " and ", quoted(names(x)[other]), " agree."
-      )
-    }
-  }
+  others <- unused[names_second_layer(names(x)[unused])]
+  for (other in others) check_same_layers(as.list(x)[c(layer, other)], seq_len(nrow(x)))
   others
+}
+
+names_second_layer <- function(names) {
+  has_bytes("^((from|to|source|target).?layer|layer.?(from|to|1|2))$", fold_name(names))
+}
+
+check_same_layers <- function(pair, rows) {
+  across <- which(map_distinct(pair[[1]], as_label) != map_distinct(pair[[2]], as_label))
+  if (length(across) > 0) {
+    abort(
+      row_name(rows[across[1]], start = TRUE), " joins two layers, which a multiplex network ",
+      "cannot. Keep the rows in which ", quoted(names(pair)[1]), " and ", quoted(names(pair)[2]),
+      " agree."
+    )
+  }
 }
 
 has_column <- function(x, name) {

@@ -94,8 +94,8 @@ parse_open_days <- function(text, date_order, rows, column) {
   if (min(misses) == 0 && any(differs)) {
     first <- which(differs)[1]
     abort(
-      "Column ", quoted(column), " does not settle the order of day and month: row ", rows[first],
-      " has ", quoted(text[first]), ". Say ",
+      "Column ", quoted(column), " does not settle the order of day and month: ",
+      row_name(rows[first]), " has ", quoted(text[first]), ". Say ",
       paste0("date_order = \"", names(best), "\"", collapse = " or "), "."
     )
   }

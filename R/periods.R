@@ -12,15 +12,20 @@ check_by <- function(by) {
 
 # No period is shorter than an hour, and this leaves far fewer distinct values to look at. In a
 # log with more events than quarter hours, those tell well enough how much of a day is covered.
-coarsen_times <- function(times, by) {
+coarsen_times <- function(times, by, count = length(times)) {
   if (!inherits(times, "POSIXct")) {
     return(times)
   }
   seconds <- unclass(times)
-  first <- min(seconds)
-  is_busy <- first >= quarter_hour_zones && max(seconds) - first < 900 * length(seconds)
-  step <- if (isTRUE(is_busy) && by != "hour") 900 else 60
+  step <- coarse_step(seconds, by, count)
   .POSIXct(floor(seconds / step) * step, attr(times, "tzone"))
+}
+
+# `seconds` include the first and the last of `count` events.
+coarse_step <- function(seconds, by, count) {
+  first <- min(seconds)
+  is_busy <- first >= quarter_hour_zones && max(seconds) - first < 900 * count
+  if (isTRUE(is_busy) && by != "hour") 900 else 60
 }
 
 # Since 1980 every zone has been a whole number of quarter hours from UTC.
@@ -54,9 +59,9 @@ code_each_time <- function(distinct, times) {
     if (times$dated) note_strays(distinct, times)
     calendar <- ungrouped_calendar(times$at[match(labels, own)], times)
   }
-  if (length(labels) > max(1000, length(distinct$codes) / 10)) {
+  if (length(labels) > 1000 && length(labels) > count_rows(distinct) / 10) {
     inform(
-      "The ", counted(length(distinct$codes), "event"), " fall at ",
+      "The ", counted(count_rows(distinct), "event"), " fall at ",
       counted(length(labels), "time"), ", each a slice of its own. ", size_advice[["time"]]
     )
   }
@@ -88,8 +93,7 @@ spanning_periods <- function(distinct, times, by) {
   check_period_fits(distinct, times, by)
   ends <- c(which.min(times$at), which.max(times$at))
   limits <- times$at[ends]
-  span <- format_times(limits, times)
-  if (!is.null(distinct$rows)) span <- paste0(span, " (row ", distinct$rows[ends], ")")
+  span <- paste0(format_times(limits, times), row_asides(distinct$rows[ends]))
   cause <- paste0("The times run from ", span[1], " to ", span[2], ". ")
   check_size(diff(limits) / usual_length(by), "time", cause)
   bounds <- if (times$dated) period_bounds(limits, by, times$zone) else bin_bounds(limits, by)
@@ -150,13 +154,13 @@ note_strays <- function(distinct, times) {
   breaks <- which(diff(sorted) > 3 * diff(bulk))
   stretch <- function(at) findInterval(at, sorted[breaks + 1])
   stray <- stretch(at) != stretch(bulk[1])
-  if (length(at) < 6 || !any(stray) || mean(stray[distinct$codes]) > 0.1) {
+  if (length(at) < 6 || !any(stray) || count_rows(distinct, stray) > 0.1 * count_rows(distinct)) {
     return(invisible())
   }
   rest <- format_times(range(at[!stray]), times)
   inform(
     "Some times lie far from the rest, which run from ", rest[1], " to ", rest[2], ": ",
-    listed(paste0(format_times(at[stray], times), " (row ", distinct$rows[stray], ")")),
+    listed(paste0(format_times(at[stray], times), row_asides(distinct$rows[stray]))),
     ". They are kept; correct or remove those rows if they are mistakes."
   )
 }

@@ -49,6 +49,15 @@ code_spells <- function(table, by, date_order) {
   list(time = time, rows = rows, shares = shares)
 }
 
+# The `events` and `weights` of a table's rows, as those of the periods that its spells overlap.
+cut_spells <- function(events, weights, table, by, date_order) {
+  spells <- code_spells(table, by, date_order)
+  events <- keep_events(events, spells$rows)
+  events$time <- spells$time
+  weights <- lapply(weights, function(weight) weight[spells$rows] * spells$shares)
+  add_weights(events, if (length(weights) > 0) weights else list(spells$shares), table$names$weight)
+}
+
 # Each row's `onset` and `terminus`, infinite if open. The two columns are read as one, into
 # `distinct` and `times`, so that they share a scale and an order of day and month.
 read_spells <- function(table, by, date_order) {
@@ -66,6 +75,7 @@ read_spells <- function(table, by, date_order) {
   if (length(unique(kinds)) > 1) ends <- lapply(ends, as_label)
   values <- `attributes<-`(unlist(ends, use.names = FALSE), attributes(unname(ends[[1]])))
   table$rows <- rep(table$rows %||% seq_len(count), 2)[!is_open]
+  table$counts <- rep(table$counts, 2)[!is_open]
   name <- paste(table$names[c("time", "terminus")], collapse = " or ")
   distinct <- table_distinct(table, list(values), name)[[1]]
   times <- check_dates(read_times(distinct, date_order, dated = is.character(by)), distinct)
@@ -77,7 +87,7 @@ read_spells <- function(table, by, date_order) {
   terminus <- at[-seq_len(count)]
   if (any(terminus < onset)) {
     row <- table$rows[cumsum(!is_open)[which(terminus < onset)[1]]]
-    abort("The spell in row ", row, " ends before it starts. Correct it or remove the row.")
+    abort("The spell in ", row_name(row), " ends before it starts. Correct it or remove the row.")
   }
   if (times$dated && is.null(times$zone) && all(times$at %% seconds_per_day == 0)) {
     brief <- which(onset == terminus)

@@ -8,34 +8,48 @@ unknown_codes <- c(-9, -99, -999, -9999)
 
 # `table`, from table_columns(), without the rows whose sender or receiver is among `missing`.
 drop_unknown <- function(table, missing) {
-  if (!is.null(missing) && !is.atomic(missing)) {
-    abort("`missing` must be a vector of labels, such as c(\"NA\", \"-9\").")
-  }
-  if (length(missing) == 0) {
+  if (length(check_missing(missing)) == 0) {
     return(table)
   }
-  is_unknown <- function(values) {
-    labels <- as_label(values)
-    labels %in% as_label(missing) | (anyNA(missing) & labels %in% "")
-  }
   ends <- table$values[c("from", "to")]
-  dropped <- map_distinct(ends$from, is_unknown) | map_distinct(ends$to, is_unknown)
-  if (length(dropped) > 0 && all(dropped)) {
-    abort("Every row has a sender or receiver among `missing`, so there is no network to build.")
-  }
-  if (any(dropped)) {
-    inform(
-      "Dropped ", counted(sum(dropped), "row"), " of ", format_count(length(dropped)),
-      ", whose sender or receiver is among `missing`."
-    )
-  }
+  unknown <- lapply(ends, map_distinct, function(values) is_unknown(values, missing))
+  dropped <- unknown$from | unknown$to
+  note_dropped(sum(dropped), length(dropped))
   table$rows <- which(!dropped)
   table$values <- lapply(table$values, `[`, table$rows)
   table$weights <- lapply(table$weights, `[`, table$rows)
-  table$values[c("from", "to")] <- lapply(table$values[c("from", "to")], function(values) {
-    if (is.factor(values)) factor(values, levels(values)[!is_unknown(levels(values))]) else values
-  })
+  table$values[names(ends)] <- lapply(table$values[names(ends)], drop_unknown_levels, missing)
   table
+}
+
+check_missing <- function(missing) {
+  if (!is.null(missing) && !is.atomic(missing)) {
+    abort("`missing` must be a vector of labels, such as c(\"NA\", \"-9\").")
+  }
+  missing
+}
+
+is_unknown <- function(values, missing) {
+  labels <- as_label(values)
+  labels %in% as_label(missing) | (anyNA(missing) & labels %in% "")
+}
+
+drop_unknown_levels <- function(values, missing) {
+  known <- levels(values)[!is_unknown(levels(values), missing)]
+  if (is.factor(values)) factor(values, known) else values
+}
+
+note_dropped <- function(dropped, rows) {
+  if (dropped == 0) {
+    return(invisible())
+  }
+  if (dropped == rows) {
+    abort("Every row has a sender or receiver among `missing`, so there is no network to build.")
+  }
+  inform(
+    "Dropped ", counted(dropped, "row"), " of ", format_count(rows),
+    ", whose sender or receiver is among `missing`."
+  )
 }
 
 # `ends` holds the distinct values of the senders and of the receivers.

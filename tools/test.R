@@ -3,11 +3,22 @@ script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)[1])
 root <- dirname(dirname(normalizePath(gsub("~+~", " ", script, fixed = TRUE))))
 source(file.path(root, "tools", "setup.R"))
 
+# The packages of an engine take long to build, so only those that DUASE_ENGINES lists are wanted.
+engines <- list(
+  postgres = "RPostgreSQL", duckdb = "duckdb", arrow = "arrow", spark = c("arrow", "sparklyr"),
+  mpi = "Rmpi"
+)
+listed <- strsplit(Sys.getenv("DUASE_ENGINES"), ",", fixed = TRUE)[[1]]
+unwanted <- c("irlba", "knitr", "rmarkdown", setdiff(unlist(engines), unlist(engines[listed])))
+
 suggested <- declared_packages(root, "Suggests")
 set_up(
-  root, suggested[!names(suggested) %in% c("irlba", "knitr", "rmarkdown")],
+  root, suggested[!names(suggested) %in% unwanted],
   # These can need system libraries or a newer R. Without them, the tests that use them skip.
-  optional = c("haven", "igraph", "nanoparquet", "networkDynamic", "readxl", "tidygraph", "xml2")
+  optional = c(
+    "dbplyr", "haven", "igraph", "nanoparquet", "networkDynamic", "readxl", "RSQLite", "tidygraph",
+    "xml2"
+  )
 )
 
 Sys.setenv(NOT_CRAN = "true")

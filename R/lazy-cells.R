@@ -1,0 +1,137 @@
+# The cells of a lazy table, as its engine adds them up, and from them coded events.
+
+# Hands `take` pieces of cells: their labels, their number of `rows`, their weights, and the
+# position of their period as `time`. Spells, and weights in text, come as they are.
+each_cell_piece <- function(source, periods, take) {
+  groups <- setdiff(names(source$example), source$summed)
+  if (!is.null(periods)) groups[groups == "time"] <- "key"
+  totals <- weight_calls(source$summed)
+  rows <- 0
+  count_cells <- function(part) {
+    cells <- 0
+    count_groups(extend_source(part, periods$calls), groups, totals = totals, function(piece) {
+      if (any(piece$lacking > 0) || !all(is.finite(unlist(lapply(piece[source$summed], range))))) {
+        abort(class = "duase_faulty_weights")
+      }
+      if (!is.null(periods)) {
+        piece$time <- periods$period[locate_keys(piece$key, periods$keys)]
+        rows <<- rows + period_rows(piece$rows, piece$time, periods$time)
+      }
+      cells <<- cells + length(piece$rows)
+      take(piece[c(names(source$example), "rows")])
+    })
+    cells
+  }
+  # A connection has one result open at a time, so the faulty weights are looked up afterwards.
+  tryCatch(
+    in_stretches(source, periods$seen, count_cells),
+    duase_faulty_weights = function(error) refuse_lazy_weights(source)
+  )
+  if (!is.null(periods) && any(rows != periods$rows)) refuse_changed_table()
+}
+
+# A key that is worked out comes back as whatever kind of number the engine likes.
+locate_keys <- function(values, keys) {
+  map_distinct(values, function(values) {
+    is_plain <- is.numeric(keys) && !is.object(keys)
+    locate_values(if (is_plain) as.double(values) + 0 else values, if (is_plain) keys + 0 else keys)
+  })
+}
+
+# Calls `count_cells` on all of `source`. Where an engine must be kept to so many cells in a query,
+# it does so on stretches of whole periods, each as long as the one before suggests. However an
+# engine reads the times that part them, every row is in one stretch.
+in_stretches <- function(source, seen, count_cells) {
+  most <- source$engine$cells_per_query
+  is_sorted <- !is.character(seen$first) || is_plain_text(seen$first)
+  if (is.null(most) || is.null(seen) || !is_sorted || is.factor(source$example$time)) {
+    return(count_cells(source))
+  }
+  starts <- which(c(TRUE, diff(seen$period) != 0))
+  before <- c(0, cumsum(seen$rows))[c(starts, length(seen$rows) + 1)]
+  first <- 1
+  rows_per_cell <- 1
+  while (first <= length(starts)) {
+    after <- max(first + 1, findInterval(before[first] + most * rows_per_cell, before))
+    part <- source
+    if (first > 1) part <- filter_source(part, call(">=", quote(time), seen$first[starts[first]]))
+    if (after <= length(starts)) {
+      part <- filter_source(part, call("<", quote(time), seen$first[starts[after]]))
+    }
+    rows_per_cell <- (before[after] - before[first]) / max(1, count_cells(part))
+    first <- after
+  }
+}
+
+# The sum of each weight, and the number of rows that lack one, which a sum passes over.
+weight_calls <- function(weights) {
+  if (length(weights) == 0) {
+    return(list())
+  }
+  total <- function(call) bquote(sum(.(call), na.rm = TRUE))
+  columns <- lapply(stats::setNames(nm = weights), as.name)
+  lacks <- Reduce(function(a, b) call("|", a, b), lapply(columns, function(x) call("is.na", x)))
+  c(list(lacking = total(bquote(if_else(.(lacks), 1, 0)))), lapply(columns, total))
+}
+
+refuse_lazy_weights <- function(source) {
+  for (weight in source$summed) {
+    column <- as.name(weight)
+    faulty <- filter_source(source, bquote(is.na(.(column)) | abs(.(column)) > 1e308))
+    faults <- all_groups(faulty, weight)
+    name <- source$names$weight[source$weights == weight]
+    weight_column(as.double(faults[[weight]]), name, unnumbered_table(faults, source))
+  }
+  abort("The weights of one edge add up to more than a number can hold. Scale them down.")
+}
+
+# `cells` as table_columns() would give them.
+unnumbered_table <- function(cells, source) {
+  list(
+    values = cells, names = source$names, rows = rep(NA, length(cells$rows)), counts = cells$rows
+  )
+}
+
+label_limits <- c(from = "node", to = "node", layer = "layer")
+
+# All the events, from one pass over the cells. `code_labels` turns distinct values into events.
+gather_lazy_events <- function(source, periods, code_labels, by, date_order) {
+  roles <- intersect(names(label_limits), names(source$example))
+  labels <- cells <- list()
+  each_cell_piece(source, periods, function(piece) {
+    labels[[length(labels) + 1]] <<- distinct_values(piece[roles])
+    cells[[length(cells) + 1]] <<- piece[setdiff(names(piece), roles)]
+  })
+  if (length(cells) == 0) refuse_changed_table()
+  cells <- join_pieces(cells)
+  labels <- Map(function(role) {
+    merged <- merge_distinct(lapply(labels, `[[`, role), label_limits[[role]])
+    lazy_distinct(merged, role, source, cells$rows)
+  }, roles)
+  weigh_cells(code_labels(labels), cells, source, periods, by, date_order)
+}
+
+# The distinct_values() of a column, from those of its `parts`.
+merge_distinct <- function(parts, limit) {
+  values <- lapply(parts, `[[`, "values")
+  merged <- distinct_values(list(join_values(values)), limit)[[1]]
+  before <- cumsum(lengths(values)) - lengths(values)
+  merged$codes <- unlist(Map(function(part, skip) merged$codes[skip + part$codes], parts, before))
+  merged
+}
+
+# Gives `events`, which have the labels of these `cells`, their times and weights.
+weigh_cells <- function(events, cells, source, periods, by, date_order) {
+  if (!is.null(periods)) events$time <- replace(periods$time, "codes", list(cells$time))
+  weights <- unname(Map(function(weight, name) {
+    if (weight %in% source$summed) {
+      return(as.double(cells[[weight]]))
+    }
+    cells$rows * weight_column(cells[[weight]], name, unnumbered_table(cells, source))
+  }, source$weights, source$names$weight))
+  if (length(weights) == 0) weights <- list(cells$rows)
+  if (!is.null(cells$terminus)) {
+    return(cut_spells(events, weights, unnumbered_table(cells, source), by, date_order))
+  }
+  add_weights(events, weights, source$names$weight)
+}
