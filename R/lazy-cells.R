@@ -43,8 +43,7 @@ locate_keys <- function(values, keys) {
 # engine reads the times that part them, every row is in one stretch.
 in_stretches <- function(source, seen, count_cells) {
   most <- source$engine$cells_per_query
-  is_sorted <- !is.character(seen$first) || is_plain_text(seen$first)
-  if (is.null(most) || is.null(seen) || !is_sorted || is.factor(source$example$time)) {
+  if (is.null(most) || !sorts_alike(seen$first, source$example$time)) {
     return(count_cells(source))
   }
   starts <- which(c(TRUE, diff(seen$period) != 0))
@@ -63,6 +62,11 @@ in_stretches <- function(source, seen, count_cells) {
   }
 }
 
+# Whether there are `times` that the engine puts in the same order as R.
+sorts_alike <- function(times, example) {
+  !is.null(times) && !is.factor(example) && (!is.character(times) || is_plain_text(times))
+}
+
 # The sum of each weight, and the number of rows that lack one, which a sum passes over.
 weight_calls <- function(weights) {
   if (length(weights) == 0) {
@@ -76,8 +80,9 @@ weight_calls <- function(weights) {
 
 refuse_lazy_weights <- function(source) {
   for (weight in source$summed) {
-    column <- as.name(weight)
-    faulty <- filter_source(source, bquote(is.na(.(column)) | abs(.(column)) > 1e308))
+    # Only finite numbers give 0, whatever an engine makes of NaN.
+    zero <- call("*", as.name(weight), 0)
+    faulty <- filter_source(source, bquote(is.na(.(zero)) | .(zero) != 0))
     faults <- all_groups(faulty, weight)
     name <- source$names$weight[source$weights == weight]
     weight_column(as.double(faults[[weight]]), name, unnumbered_table(faults, source))

@@ -138,6 +138,6 @@ fetch_from_database <- function(query, take) {
 fetch_from_arrow <- function(query, take) {
   rows <- dplyr::compute(query)
   for (start in seq(0, by = rows_per_piece, length.out = ceiling(nrow(rows) / rows_per_piece))) {
-    take(as.data.frame(rows$Slice(start, rows_per_piece)))
+    take(as.data.frame(rows$Slice(start, min(rows_per_piece, nrow(rows) - start))))
   }
 }
