@@ -115,11 +115,12 @@
 change_points <- function(fit, changes = NULL, type = "level", normalise = FALSE, level = 0.01,
                           threads = getOption("duase.threads"), season = NULL) {
   local_threads(threads)
+  fit <- check_fit(fit)
   series <- slice_series(fit, "time", normalise)
   type <- check_choice(type, c("level", "slope"))
   level <- check_between(level, 0, 1)
   if (!is.null(changes)) changes <- check_count(changes, min = 0)
-  study <- study_changes(check_fit(fit), type, level, season, changes, normalise)
+  study <- study_changes(fit, type, level, season, changes, normalise)
   found <- study$found
   what <- change_natures(found, study$movement, study$network, study$d)
   score <- vapply(found$verdicts, function(verdict) overall_score(verdict$z), 0)
