@@ -5,7 +5,7 @@ as_multiplex.tbl_lazy <- function(x, # nolint: object_name_linter.
                                   weight = "weight", by = NULL, directed = NULL, loops = TRUE,
                                   transform = "none", nodes = NULL, bipartite = NULL, ...,
                                   missing = NULL, date_order = NULL, present = NULL,
-                                  threads = getOption("duase.threads")) {
+                                  cluster = NULL, threads = getOption("duase.threads")) {
   local_threads(threads)
   check_dots_empty(...)
   bipartite <- check_flag(bipartite %||% FALSE, "bipartite")
@@ -15,7 +15,8 @@ as_multiplex.tbl_lazy <- function(x, # nolint: object_name_linter.
   transform <- check_choice(transform, transforms)
   by <- check_by(by)
   nodes <- node_table(nodes)
-  code_labels <- function(distinct) {
+  if (!is.null(cluster)) check_cluster(cluster)
+  code_ends <- function(distinct) {
     place_nodes(code_events(distinct, bipartite, is.null(missing)), nodes, bipartite)
   }
   with_lazy_notes({
@@ -26,15 +27,32 @@ as_multiplex.tbl_lazy <- function(x, # nolint: object_name_linter.
     )
     has_times <- !is.null(source$example$time) && is.null(source$example$terminus)
     periods <- if (has_times) lazy_periods(source, by, date_order)
-    events <- gather_lazy_events(source, periods, code_labels, by, date_order)
-    if (assumed) note_one_way(events$from, events$to)
+    feed <- function(take) {
+      take_first <- function(events) {
+        if (assumed) note_one_way(events$from, events$to)
+        assumed <<- FALSE
+        take(events)
+      }
+      if (!is.null(cluster) && can_stream(source)) {
+        return(stream_lazy_events(source, periods, code_ends, take_first))
+      }
+      take_first(gather_lazy_events(source, periods, code_ends, by, date_order))
+    }
+    network <- build_fed_network(
+      cluster, feed,
+      directed = directed, bipartite = bipartite, mirror = !directed, loops = loops,
+      node_data = node_attributes(nodes), transform = transform
+    )
   })
-  network <- collect_network(
-    events,
-    directed = directed, bipartite = bipartite, mirror = !directed, loops = loops,
-    node_data = node_attributes(nodes)
-  )
-  with_presence(transform_weights(network, transform), present)
+  with_presence(network, present)
+}
+
+# As deal_network(), or without a `cluster` on this machine, from a `feed` of one piece.
+build_fed_network <- function(cluster, feed, ..., transform) {
+  if (!is.null(cluster)) {
+    return(deal_network(cluster, feed, ..., transform = transform))
+  }
+  transform_weights(feed(function(events) collect_network(events, ...)), transform)
 }
 
 #' @export

@@ -56,6 +56,13 @@
 #' absent node is an error. `"active"` suits records in which everyone who exists has an edge in
 #' every period: in a sparse log it would hide the silences, which are data.
 #'
+#' @section Lazy tables:
+#' `x` may be a table of dbplyr (DuckDB, PostgreSQL, SQLite, Spark and others), or a dataset, table
+#' or query of Arrow. The engine adds the events up, and only the cells come back. The network is
+#' that of `dplyr::collect(x)`, whose driver says which columns are dates and in which zone. Nothing
+#' is written to the engine, and the rows must not change between its queries. Errors cannot number
+#' the rows. `vignette("engines")` shows each engine, and the few differences from a data frame.
+#'
 #' @section Matrices:
 #' `x` may be a matrix or any `Matrix`; a list of them, one for each time; a list of such lists,
 #' `x[[layer]][[time]]`; or an \eqn{n \times n \times T} or \eqn{n \times n \times K \times T}
@@ -64,7 +71,7 @@
 #' like matrices, or carry the layer and time as edge attributes. A statnet `network.list` is a
 #' list. A matrix whose columns are named `from`, `to`, ... is a table of events.
 #'
-#' @param x A data frame, matrix, array, graph object, list or network.
+#' @param x A data frame, lazy table, matrix, array, graph object, list or network.
 #' @param from,to,layer,time Strings: the columns that hold each event's sender, receiver, layer
 #'   and time. `layer` and `time` may be `NULL`, and `time` may name two columns, for spells.
 #' @param weight The name of the column of weights, or `NULL` to count the rows. Several names make

@@ -6,8 +6,8 @@ each_cell_piece <- function(source, periods, take) {
   groups <- setdiff(names(source$example), source$summed)
   if (!is.null(periods)) groups[groups == "time"] <- "key"
   totals <- weight_calls(source$summed)
-  rows <- 0
-  count_cells <- function(part) {
+  rows <- pieces <- 0
+  count_part <- function(part) {
     cells <- 0
     count_groups(extend_source(part, periods$calls), groups, totals = totals, function(piece) {
       if (any(piece$lacking > 0) || !all(is.finite(unlist(lapply(piece[source$summed], range))))) {
@@ -17,6 +17,7 @@ each_cell_piece <- function(source, periods, take) {
         piece$time <- periods$period[locate_keys(piece$key, periods$keys)]
         rows <<- rows + period_rows(piece$rows, piece$time, periods$time)
       }
+      pieces <<- pieces + 1
       cells <<- cells + length(piece$rows)
       take(piece[c(names(source$example), "rows")])
     })
@@ -24,10 +25,10 @@ each_cell_piece <- function(source, periods, take) {
   }
   # A connection has one result open at a time, so the faulty weights are looked up afterwards.
   tryCatch(
-    in_stretches(source, periods$seen, count_cells),
+    in_stretches(source, periods$seen, count_part),
     duase_faulty_weights = function(error) refuse_lazy_weights(source)
   )
-  if (!is.null(periods) && any(rows != periods$rows)) refuse_changed_table()
+  if (pieces == 0 || any(rows != periods$rows)) refuse_changed_table()
 }
 
 # A key that is worked out comes back as whatever kind of number the engine likes.
@@ -38,13 +39,13 @@ locate_keys <- function(values, keys) {
   })
 }
 
-# Calls `count_cells` on all of `source`. Where an engine must be kept to so many cells in a query,
+# Calls `count_part` on all of `source`. Where an engine must be kept to so many cells in a query,
 # it does so on stretches of whole periods, each as long as the one before suggests. However an
 # engine reads the times that part them, every row is in one stretch.
-in_stretches <- function(source, seen, count_cells) {
+in_stretches <- function(source, seen, count_part) {
   most <- source$engine$cells_per_query
   if (is.null(most) || !sorts_alike(seen$first, source$example$time)) {
-    return(count_cells(source))
+    return(count_part(source))
   }
   starts <- which(c(TRUE, diff(seen$period) != 0))
   before <- c(0, cumsum(seen$rows))[c(starts, length(seen$rows) + 1)]
@@ -57,7 +58,7 @@ in_stretches <- function(source, seen, count_cells) {
     if (after <= length(starts)) {
       part <- filter_source(part, call("<", quote(time), seen$first[starts[after]]))
     }
-    rows_per_cell <- (before[after] - before[first]) / max(1, count_cells(part))
+    rows_per_cell <- (before[after] - before[first]) / max(1, count_part(part))
     first <- after
   }
 }
@@ -99,21 +100,46 @@ unnumbered_table <- function(cells, source) {
 
 label_limits <- c(from = "node", to = "node", layer = "layer")
 
-# All the events, from one pass over the cells. `code_labels` turns distinct values into events.
-gather_lazy_events <- function(source, periods, code_labels, by, date_order) {
+# Hands `take` the events, in pieces that share their labels. `code_ends` is as code_events().
+# The labels must be known before the first piece, which costs a query for each of their columns.
+stream_lazy_events <- function(source, periods, code_ends, take) {
+  roles <- intersect(names(label_limits), names(source$example))
+  seen <- Map(function(role) all_groups(source, role), roles)
+  known <- Map(function(role, seen) {
+    distinct_values(seen[role], label_limits[[role]])[[1]]
+  }, roles, seen)
+  events <- code_ends(Map(function(role, known, seen) {
+    lazy_distinct(known, role, source, seen$rows)
+  }, roles, known, seen))
+  each_cell_piece(source, periods, function(piece) {
+    for (role in roles) {
+      events[[role]]$codes <- map_distinct(piece[[role]], function(values) {
+        locate_values(values, known[[role]]$values)
+      })
+    }
+    take(weigh_cells(events, piece, source, periods))
+  })
+}
+
+# Spells, and weights in text, are read as a whole column.
+can_stream <- function(source) {
+  is.null(source$example$terminus) && all(source$weights %in% source$summed)
+}
+
+# All the events at once, with their labels from the cells themselves.
+gather_lazy_events <- function(source, periods, code_ends, by, date_order) {
   roles <- intersect(names(label_limits), names(source$example))
   labels <- cells <- list()
   each_cell_piece(source, periods, function(piece) {
     labels[[length(labels) + 1]] <<- distinct_values(piece[roles])
     cells[[length(cells) + 1]] <<- piece[setdiff(names(piece), roles)]
   })
-  if (length(cells) == 0) refuse_changed_table()
-  cells <- join_pieces(cells)
+  cells <- join_columns(cells)
   labels <- Map(function(role) {
     merged <- merge_distinct(lapply(labels, `[[`, role), label_limits[[role]])
     lazy_distinct(merged, role, source, cells$rows)
   }, roles)
-  weigh_cells(code_labels(labels), cells, source, periods, by, date_order)
+  weigh_cells(code_ends(labels), cells, source, periods, by, date_order)
 }
 
 # The distinct_values() of a column, from those of its `parts`.
@@ -126,7 +152,7 @@ merge_distinct <- function(parts, limit) {
 }
 
 # Gives `events`, which have the labels of these `cells`, their times and weights.
-weigh_cells <- function(events, cells, source, periods, by, date_order) {
+weigh_cells <- function(events, cells, source, periods, by = NULL, date_order = NULL) {
   if (!is.null(periods)) events$time <- replace(periods$time, "codes", list(cells$time))
   weights <- unname(Map(function(weight, name) {
     if (weight %in% source$summed) {

@@ -60,12 +60,12 @@ count_groups <- function(source, groups, take, totals = list(), most = NULL) {
 all_groups <- function(source, groups, ...) {
   pieces <- list()
   count_groups(source, groups, function(piece) pieces[[length(pieces) + 1]] <<- piece, ...)
-  join_pieces(pieces)
+  join_columns(pieces)
 }
 
-join_pieces <- function(pieces, join = join_values) {
+join_columns <- function(pieces) {
   columns <- if (length(pieces) > 0) names(pieces[[1]])
-  sapply(columns, function(name) join(lapply(pieces, `[[`, name)), simplify = FALSE)
+  sapply(columns, function(name) join_values(lapply(pieces, `[[`, name)), simplify = FALSE)
 }
 
 # A driver may choose a column's type anew in each piece: logical where all is missing, and 64 bits

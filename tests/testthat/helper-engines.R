@@ -2,7 +2,7 @@
 # is tested if it is installed. PostgreSQL is the server that tools/with-postgres.sh starts.
 tested_engines <- function() {
   listed <- strsplit(Sys.getenv("DUASE_ENGINES"), ",", fixed = TRUE)[[1]]
-  stopifnot(listed %in% c(names(engine_openers), "mpi"))
+  stopifnot(listed %in% c(names(engine_openers), "mpi", "mirai"))
   if (length(listed) == 0 && rlang::is_installed(c("dbplyr", "RSQLite"))) "sqlite" else listed
 }
 

@@ -1,4 +1,4 @@
-for (engine in setdiff(tested_engines(), "mpi")) {
+for (engine in intersect(tested_engines(), names(engine_openers))) {
   on_engine <- function(what) paste0(engine, ": ", what)
 
   test_that(on_engine("names and labels with quotes and semicolons stay text"), {
@@ -109,6 +109,26 @@ for (engine in setdiff(tested_engines(), "mpi")) {
     ties <- cbind(events_at(dates[1:50]), end = c(NA, dates[2:50] + 40))
     ties$end <- .Date(ties$end)
     expect_as_collected(store(rbind(ties, ties)), time = c("time", "end"), by = "month")
+  })
+
+  test_that(on_engine("the pieces go straight to the workers of a cluster"), {
+    store <- local_engine(engine)
+    cluster <- local_socket_cluster(2)
+    withr::local_seed(1)
+    local_internal("rows_per_piece", 20)
+    events <- events_at(as.Date("2023-01-20") + sample(90, 400, replace = TRUE), awkward_labels)
+    events$weight <- sample(0:2, 400, replace = TRUE)
+    build <- function(x, ...) {
+      as_multiplex(x, by = "month", directed = FALSE, transform = "log1p", missing = "?", ...)
+    }
+    expect_message(held <- build(store(events), cluster = cluster), "Dropped")
+    expect_true(is_on_cluster(held))
+    expect_identical(subset(held), subset(suppressMessages(build(events))))
+    events$weight[400] <- NA
+    expect_error(
+      suppressMessages(build(store(events), cluster = cluster)), "A row has no weight",
+      class = "duase_error"
+    )
   })
 
   test_that(on_engine("a large table comes in pieces, and without each of its times"), {
