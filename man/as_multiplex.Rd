@@ -26,6 +26,7 @@
   missing = NULL,
   date_order = NULL,
   present = NULL,
+  cluster = NULL,
   threads = getOption("duase.threads")
 )
 
@@ -79,7 +80,7 @@ as_multiplex(x, ...)
 )
 }
 \arguments{
-\item{x}{A data frame, matrix, array, graph object, list or network.}
+\item{x}{A data frame, lazy table, matrix, array, graph object, list or network.}
 
 \item{from, to, layer, time}{Strings: the columns that hold each event's sender, receiver, layer
 and time. \code{layer} and \code{time} may be \code{NULL}, and \code{time} may name two columns, for spells.}
@@ -122,11 +123,11 @@ not settle the order.}
 \item{present}{Who existed when: a data frame of \code{node}, \code{start} and \code{end}; \code{"active"} for the
 periods in which a node has an edge; or \code{"all"}. \code{NULL} keeps what a network already knows.}
 
-\item{threads}{A whole number of threads. \code{NULL} uses \code{\link[parallelly:availableCores]{parallelly::availableCores()}}. The result
-does not depend on it.}
-
 \item{cluster}{\code{NULL}, or a cluster of the parallel package, whose workers are to hold the edges:
 see \link{duase_cluster}.}
+
+\item{threads}{A whole number of threads. \code{NULL} uses \code{\link[parallelly:availableCores]{parallelly::availableCores()}}. The result
+does not depend on it.}
 }
 \value{
 A \code{duase_network}: see \link{duase_network} for its methods and \link{duase_limits} for its limits.
@@ -194,6 +195,15 @@ touches, both ends included. Bounds are times like the network's own, and a year
 to its end. \code{NA} leaves an end open, and a node without a row is always present. An edge of an
 absent node is an error. \code{"active"} suits records in which everyone who exists has an edge in
 every period: in a sparse log it would hide the silences, which are data.
+}
+
+\section{Lazy tables}{
+
+\code{x} may be a table of dbplyr (DuckDB, PostgreSQL, SQLite, Spark and others), or a dataset, table
+or query of Arrow. The engine adds the events up, and only the cells come back. The network is
+that of \code{dplyr::collect(x)}, whose driver says which columns are dates and in which zone. Nothing
+is written to the engine, and the rows must not change between its queries. Errors cannot number
+the rows. \code{vignette("engines")} shows each engine, and the few differences from a data frame.
 }
 
 \section{Matrices}{
