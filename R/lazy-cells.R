@@ -108,10 +108,11 @@ stream_lazy_events <- function(source, periods, code_ends, take) {
   known <- Map(function(role, seen) {
     distinct_values(seen[role], label_limits[[role]])[[1]]
   }, roles, seen)
-  events <- code_ends(Map(function(role, known, seen) {
+  ends <- code_ends(Map(function(role, known, seen) {
     lazy_distinct(known, role, source, seen$rows)
   }, roles, known, seen))
   each_cell_piece(source, periods, function(piece) {
+    events <- ends
     for (role in roles) {
       events[[role]]$codes <- map_distinct(piece[[role]], function(values) {
         locate_values(values, known[[role]]$values)
