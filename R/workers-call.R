@@ -25,7 +25,7 @@ check_cluster <- function(cluster) {
   team
 }
 
-# Panels travel as bytes, so their order matters too.
+# Some integers travel as bytes, so their order matters too.
 introduce_worker <- function(job) {
   build <- "no duase"
   if (requireNamespace("duase", quietly = TRUE)) {

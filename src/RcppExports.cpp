@@ -841,13 +841,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_ask_part
-Rcpp::RawVector cpp_ask_part(SEXP pointer, int request, SEXP question, const Rcpp::List& runner);
+SEXP cpp_ask_part(SEXP pointer, int request, const Rcpp::NumericVector& question, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_ask_part(SEXP pointerSEXP, SEXP requestSEXP, SEXP questionSEXP, SEXP runnerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type pointer(pointerSEXP);
     Rcpp::traits::input_parameter< int >::type request(requestSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type question(questionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type question(questionSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_ask_part(pointer, request, question, runner));
     return rcpp_result_gen;

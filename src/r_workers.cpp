@@ -11,36 +11,35 @@
 
 namespace {
 
-// Numbers travel as raw vectors, which R sends as they are, and does not convert one by one.
-template <typename T>
-Rcpp::RawVector allocate_bytes(std::size_t count) {
+SEXP allocate(SEXPTYPE type, std::size_t length) {
   // A failed allocation jumps, which must not skip the destructors that stop the threads.
-  return Rcpp::unwindProtect(
-      [&] { return Rf_allocVector(RAWSXP, static_cast<R_xlen_t>(count * sizeof(T))); });
+  return Rcpp::unwindProtect([&] { return Rf_allocVector(type, static_cast<R_xlen_t>(length)); });
 }
 
-template <typename T>
-T* items_in(SEXP bytes) {
-  return static_cast<T*>(static_cast<void*>(RAW(bytes)));
+void require_whole(bool is_whole) {
+  if (!is_whole) throw duase::Error("A message to or from a worker is damaged.");
 }
 
-template <typename T>
-std::size_t count_items(SEXP bytes) {
-  if (TYPEOF(bytes) != RAWSXP) throw duase::Error("A worker's message is damaged.");
-  return Rf_xlength(bytes) / sizeof(T);
+// A message has been copied by the time that the next is written, so its room can serve again.
+// Fresh memory would cost as much as sending it.
+SEXP reuse(SEXP room, std::size_t length) {
+  const bool fits = !Rf_isNull(room) && static_cast<std::size_t>(Rf_xlength(room)) == length;
+  return fits ? room : allocate(REALSXP, length);
 }
 
+// For integers that R has no type for.
 template <typename T>
 Rcpp::RawVector as_bytes(const std::vector<T>& items) {
-  Rcpp::RawVector bytes = allocate_bytes<T>(items.size());
-  std::copy(items.begin(), items.end(), items_in<T>(bytes));
+  Rcpp::RawVector bytes = allocate(RAWSXP, items.size() * sizeof(T));
+  if (!items.empty()) std::memcpy(bytes.begin(), items.data(), items.size() * sizeof(T));
   return bytes;
 }
 
 template <typename T>
-std::vector<T> from_bytes(SEXP bytes) {
-  const std::size_t count = count_items<T>(bytes);
-  return {items_in<T>(bytes), items_in<T>(bytes) + count};
+std::vector<T> from_bytes(const Rcpp::RawVector& bytes) {
+  std::vector<T> items(bytes.size() / sizeof(T));
+  if (!items.empty()) std::memcpy(items.data(), bytes.begin(), items.size() * sizeof(T));
+  return items;
 }
 
 class CallbackCourier : public duase::Courier {
@@ -64,13 +63,9 @@ class CallbackCourier : public duase::Courier {
     callback("open")(terms.lanes, terms.short_side == duase::kLeft, terms.magnitude);
   }
 
-  // A question has been copied by the time that it is answered, so its room serves again.
   double* question(std::size_t part, std::size_t length) override {
-    const auto at = static_cast<R_xlen_t>(part);
-    if (Rf_isNull(questions_[at]) || count_items<double>(questions_[at]) != length) {
-      questions_[at] = allocate_bytes<double>(length);
-    }
-    return items_in<double>(questions_[at]);
+    questions_.at(part) = reuse(questions_.at(part), length);
+    return REAL(questions_.at(part));
   }
 
   void ask(duase::Request request) override {
@@ -79,9 +74,10 @@ class CallbackCourier : public duase::Courier {
   }
 
   const double* answer(std::size_t part, std::size_t length) override {
-    SEXP bytes = answers_.at(part);
-    if (count_items<double>(bytes) != length) throw duase::Error("A worker's answer is cut short.");
-    return items_in<double>(bytes);
+    SEXP numbers = answers_.at(part);
+    require_whole(TYPEOF(numbers) == REALSXP &&
+                  static_cast<std::size_t>(Rf_xlength(numbers)) == length);
+    return REAL(numbers);
   }
 
  private:
@@ -97,6 +93,7 @@ struct HeldPart {
   duase::Network augmented;
   duase::NetworkView view;
   std::optional<duase::Part> part;
+  Rcpp::RObject answer;
 };
 
 }  // namespace
@@ -144,16 +141,18 @@ void cpp_open_part(SEXP pointer, int lanes, bool is_left_short, double magnitude
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::RawVector cpp_ask_part(SEXP pointer, int request, SEXP question, const Rcpp::List& runner) {
+SEXP cpp_ask_part(SEXP pointer, int request, const Rcpp::NumericVector& question,
+                  const Rcpp::List& runner) {
   duase::Executor executor = duase::make_executor(runner);
-  duase::Part& part = Rcpp::XPtr<HeldPart>(pointer)->part.value();
+  const Rcpp::XPtr<HeldPart> held(pointer);
+  duase::Part& part = held->part.value();
   const auto asked = static_cast<duase::Request>(request);
-  const std::size_t length = count_items<double>(question);
-  Rcpp::RawVector answer = allocate_bytes<double>(part.answer_length(asked, length));
-  if (answer.size() > 0) {
-    part.answer(asked, items_in<double>(question), length, items_in<double>(answer), executor);
+  const std::size_t length = part.answer_length(asked, question.size());
+  held->answer = reuse(held->answer, length);
+  if (length > 0) {
+    part.answer(asked, question.begin(), question.size(), REAL(held->answer), executor);
   }
-  return answer;
+  return held->answer;
 }
 
 // [[Rcpp::export(rng = false)]]
