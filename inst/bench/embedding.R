@@ -48,10 +48,10 @@ compare_default <- function(network, rounds) {
 }
 
 rows <- list(
-  findkg = function() compare("FinDKG, d = 9", findkg_network(), 9, 6, 9, compact_floor = 1.5),
-  values = function() compare("FinDKG, 100 values", findkg_network(), 100, 15, 3, FALSE, 2),
-  design = function() compare("Design A, n = 3000, d = 5", design_a(3000), 5, 7, 3),
-  large = function() compare("20M edges, d = 10", large_network(), 10, 3.5, 3),
+  findkg = function() compare("FinDKG, d = 9", findkg_network(), 9, 15, 9, compact_floor = 1.5),
+  values = function() compare("FinDKG, 100 values", findkg_network(), 100, 30, 3, FALSE, 2),
+  design = function() compare("Design A, n = 3000, d = 5", design_a(3000), 5, 12, 3),
+  large = function() compare("20M edges, d = 10", large_network(), 10, 5.5, 3),
   gdelt = function() compare("GDELT, d = 5", gdelt_network(), 5, 4, 15),
   counts = function() compare("POLECAT-sized counts, d = 4", polecat_sized_network(), 4, 3, 15),
   layers = function() compare("40 layers, 2M events, d = 7", many_layers_network(), 7, 4, 9),

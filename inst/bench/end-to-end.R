@@ -46,5 +46,5 @@ with_plain_r <- function() {
 sizes <- function(curves) unlist(lapply(curves, function(curve) sort(abs(unname(curve)))))
 stopifnot(max(abs(sizes(with_duase()) - sizes(with_plain_r()))) < 1e-6)
 report_ratio(
-  "FinDKG, files to mirrors", time_interleaved(list(duase = with_duase, plain = with_plain_r)), 10
+  "FinDKG, files to mirrors", time_interleaved(list(duase = with_duase, plain = with_plain_r)), 18
 )

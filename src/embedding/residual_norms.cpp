@@ -8,6 +8,7 @@
 
 #include "core/simd.h"
 #include "embedding/decomposition.h"
+#include "embedding/unfolding.h"
 
 namespace duase {
 namespace {
@@ -64,7 +65,7 @@ namespace {
 
 constexpr std::size_t kMostNodeRanges = 64;
 // With fewer of a block's rows in a range of nodes, finding them costs as much as the work.
-constexpr std::size_t kFewestRowsPerRange = 64;
+constexpr std::size_t kFewestRowsPerRange = 256;
 
 // What some rows add to the norms of one dimension.
 struct Tally {
@@ -87,7 +88,8 @@ class Remainder {
       : active_(active), squares_(std::move(squares)), lacks_diagonal_(lacks_diagonal) {
     const std::size_t rows = active[kLeft].size() + active[kRight].size();
     const std::size_t blocks = active[kLeft].blocks + active[kRight].blocks;
-    ranges_ = std::clamp<std::size_t>(rows / blocks / kFewestRowsPerRange, 2, kMostNodeRanges);
+    ranges_ = power_of_two_up_to(
+        std::clamp<std::size_t>(rows / blocks / kFewestRowsPerRange, 2, kMostNodeRanges));
     for (const Side side : {kLeft, kRight}) {
       freedom_[side].assign(active[side].size(), 1);
       if (lacks_diagonal) lengths_[side].resize(active[side].size());
@@ -98,9 +100,8 @@ class Remainder {
     const std::size_t count = dimensions.size();
     std::vector<Tally> tallies(ranges_ * count);
     executor.for_each(ranges_, [&](std::size_t range) {
-      for (std::size_t j = 0; j < count; ++j) {
-        tallies[count * range + j] = take_out_of_nodes(dimensions[j], range);
-      }
+      const std::vector<Tally> own = take_out_of_nodes(dimensions, range);
+      std::copy(own.begin(), own.end(), &tallies[count * range]);
     });
     for (std::size_t at = count; at < tallies.size(); ++at) {
       Tally& total = tallies[at % count];
@@ -117,56 +118,88 @@ class Remainder {
  private:
   // In a network without loops, the product of a node's lengths on both sides stands in for the
   // loop that it cannot have.
-  Tally take_out_of_nodes(const Dimension& dimension, std::size_t range) {
-    Tally tally;
-    SideValues by_node;
+  std::vector<Tally> take_out_of_nodes(const std::vector<Dimension>& dimensions,
+                                       std::size_t range) {
+    std::vector<Tally> tallies(dimensions.size());
+    std::vector<SideValues> by_node(dimensions.size());
     for (const Side side : {kLeft, kRight}) {
       const ActiveSet& set = active_[side];
       const Range nodes{set.nodes * range / ranges_, set.nodes * (range + 1) / ranges_};
-      by_node[side].resize(lacks_diagonal_ ? nodes.size() : 0);
+      for (SideValues& sums : by_node) sums[side].resize(lacks_diagonal_ ? nodes.size() : 0);
       for (int block = 0; block < set.blocks; ++block) {
         const BlockPositions positions = set.block_positions(block);
-        with_constant(lacks_diagonal_, [&](auto has_lengths) {
-          take_out_of_rows<has_lengths>(dimension, side,
-                                        {positions[nodes.begin], positions[nodes.end]},
-                                        positions.first_id + nodes.begin, by_node[side], tally);
-        });
+        for (std::size_t j = 0; j < dimensions.size(); ++j) {
+          Range rows{positions[nodes.begin], positions[nodes.end]};
+          if (lacks_diagonal_) {
+            add_lengths(dimensions[j], side, rows, positions.first_id + nodes.begin,
+                        by_node[j][side].data());
+          }
+          run_vectorised([&](auto width) DUASE_INLINE {
+            take_out_of_rows<width>(dimensions[j], side, rows, tallies[j]);
+            take_out_of_rows<1>(dimensions[j], side, rows, tallies[j]);
+          });
+        }
       }
     }
-    tally.diagonal = std::inner_product(by_node[kLeft].begin(), by_node[kLeft].end(),
-                                        by_node[kRight].begin(), 0.0);
-    return tally;
+    for (std::size_t j = 0; j < dimensions.size(); ++j) {
+      const auto& [left, right] = by_node[j];
+      tallies[j].diagonal = std::inner_product(left.begin(), left.end(), right.begin(), 0.0);
+    }
+    return tallies;
   }
 
-  // Earlier dimensions fitted some of a row's noise too, nearly all of it for a hub, so its
-  // residual is divided by one minus its leverage, as in regression. `by_node` gets each node's sum
-  // of the unit vector times the lengths of its positions so far.
-  template <bool kHasLengths>
-  void take_out_of_rows(const Dimension& dimension, Side side, Range rows, std::size_t first_id,
-                        std::vector<double>& by_node, Tally& tally) {
+  // Gives each node its sum of the unit vector times the lengths of its positions so far.
+  void add_lengths(const Dimension& dimension, Side side, Range rows, std::size_t first_id,
+                   double* by_node) {
     const Strided vector = dimension.vectors[side];
     const double scale = dimension.scales[side];
     const double value = dimension.value;
-    double* const squares = squares_[side].data();
-    double* const freedom = freedom_[side].data();
     double* const lengths = lengths_[side].data();
     const std::uint32_t* const ids = active_[side].ids.data();
-    double met = 0;
-    double largest = tally.largest[side];
     for (std::size_t row = rows.begin; row < rows.end; ++row) {
       const double entry = scale * vector[row];
-      const double share = entry * entry;
-      met += std::max(0.0, squares[row]) * share / std::max({share, freedom[row], DBL_MIN});
-      squares[row] -= value * value * share;
-      freedom[row] -= share;
-      largest = std::max(largest, squares[row]);
-      if constexpr (kHasLengths) {
-        by_node[ids[row] - first_id] += entry * std::sqrt(lengths[row]);
-        lengths[row] += value * share;
-      }
+      by_node[ids[row] - first_id] += entry * std::sqrt(lengths[row]);
+      lengths[row] += value * entry * entry;
     }
-    tally.met[side] += met;
-    tally.largest[side] = largest;
+  }
+
+  // Takes the rows kCount at a time, and leaves the rest in `rows`. Earlier dimensions fitted some
+  // of a row's noise too, nearly all of it for a hub, so its residual is divided by one minus its
+  // leverage, as in regression.
+  template <int kCount>
+  DUASE_INLINE void take_out_of_rows(const Dimension& dimension, Side side, Range& rows,
+                                     Tally& tally) {
+    using Values = Vector<kCount>;
+    const auto raise = [](Values& values, const Values& least)
+                           DUASE_INLINE { values = values > least ? values : least; };
+    const Strided vector = dimension.vectors[side];
+    const double scale = dimension.scales[side];
+    const double square = dimension.value * dimension.value;
+    double* const squares = squares_[side].data();
+    double* const freedoms = freedom_[side].data();
+    Values met = {};
+    Values largest = {};
+    std::size_t row = rows.begin;
+    for (const std::size_t end = rows.end; row + kCount <= end; row += kCount) {
+      Values share = {};
+#pragma GCC unroll 8
+      for (int i = 0; i < kCount; ++i) share[i] = vector[row + i];
+      share = (scale * share) * (scale * share);
+      Values left;
+      Values freedom;
+      load(left, squares + row);
+      load(freedom, freedoms + row);
+      store(Values(freedom - share), freedoms + row);
+      store(Values(left - square * share), squares + row);
+      raise(largest, left - square * share);
+      raise(left, Values{});
+      raise(freedom, share + DBL_MIN);
+      met += left * share / freedom;
+    }
+    rows.begin = row;
+    tally.met[side] += sum_of_lanes<kCount>(met);
+    for (int i = 0; i < kCount; ++i)
+      tally.largest[side] = std::max(tally.largest[side], +largest[i]);
   }
 
   const ActiveSides& active_;
