@@ -45,9 +45,9 @@ jobs <- list(
     measure("Omnibus, 10 graphs of 100,000 nodes", graphs, function(x) duase::omnibus(x, 10))
   },
   scale = function() {
-    measure("200M edges, sampled and embedded", function() 1e6, function(n) {
-      duase::duase(large_network(n), 10)
-    })
+    fit <- function(x) duase::duase(x, 10)
+    measure("20M edges", function() large_network(1e5), fit)
+    measure("200M edges", function() large_network(1e6), fit)
   }
 )
 if (length(commandArgs(TRUE)) > 0) jobs <- jobs[match.arg(commandArgs(TRUE), names(jobs), TRUE)]
