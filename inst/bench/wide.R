@@ -1,109 +1,74 @@
-# Times every exported function and method, once each, on networks of very different shapes.
-# Usage, from the package's root: DUASE_DATA=folder Rscript inst/bench/wide.R [flags] [networks]
-# `--cpu` gives processor time, which is steadier on a busy machine. `--all` adds stability() and
-# report(). The readers are in input.R.
-library(duase)
-source("inst/bench/workloads.R")
-source("inst/bench/daily-designs.R")
-options(cli.progress_show_after = Inf)
-grDevices::pdf(NULL)
+# Times every exported function and method, once each, on networks of very different shapes, and
+# lists those that take more than twice the default fit and more than a second.
+# Usage, from the package's root: DUASE_DATA=folder Rscript inst/bench/wide.R [flags] [shapes]
+# * `--calls=PATTERN` keeps the calls whose text matches, and `--skip=PATTERN` leaves them out.
+# * `--cpu` gives processor time on one thread, which is steadier on a busy machine.
+# * `--all` adds stability() and report().
 
-daily_network <- function() {
-  log <- simulate_daily_log()
-  as_multiplex(log$events, by = "day", nodes = log$nodes)
-}
-
-workloads <- list(
-  tiny = list(make_network = function() uneven_network(20, 3, 8, 2000, 2), d = 2),
-  findkg = list(make_network = findkg_network, d = 9),
-  long = list(make_network = function() uneven_network(200, 2, 1000, 1e6, 4), d = 4),
-  layers = list(make_network = function() uneven_network(500, 200, 10, 1e6, 4), d = 4),
-  large = list(make_network = large_network, d = 10),
-  daily = list(make_network = daily_network, d = 4)
-)
-
-last <- function(x, margin) utils::tail(dimnames(x)[[margin]], 1)
-some_nodes <- function(x) utils::head(dimnames(x)[[1]], 1000)
-
-# Later calls use what earlier ones assign. A call in `shown()` also has its result printed,
-# tabulated and plotted.
-calls <- alist(
-  shown(x <- make_network()), summary(x), t(x), edges <- as.data.frame(x), as_multiplex(edges),
-  as_multiplex(x, transform = "log1p"), newest <- subset(x, times = last(x, 4)),
-  most_active(x, 10), merge_layers(x, "all"), unfold(x),
-  one <- subset(newest, layers = last(x, 3)), snapshot(x, last(x, 3), last(x, 4)), as_igraph(one),
-  merge_nodes(x, stats::setNames(some_nodes(x)[1], some_nodes(x)[2])),
-  project_two_mode(utils::head(edges, 1e5), "from", "to"),
-  duase(x), shown(fit <- duase(x, d)), positions(fit, nodes = some_nodes(x)),
-  glance(fit), shown(summary(fit)), ase(one, d),
-  uase(subset(x, layers = last(x, 3)), d), singular_values(x, d), shown(select_dimension(x)),
-  omnibus(newest, d), multiple_ase(newest, d),
-  shown(slice_distances(fit)), shown(iso_mirror(fit)), shown(iso_mirror(fit, "layer")),
-  shown(change_points(fit)), change_points(fit, type = "slope"), shown(anomalies(fit)),
-  shown(movers(fit, last(x, 4))), shown(node_changes(fit)), shown(changed_edges(fit, last(x, 4))),
-  shown(changed_layers(fit, last(x, 4))), shown(trajectories(fit)),
-  shown(cluster_nodes(fit)), shown(groups <- cluster_nodes(fit, over = "time")),
-  shown(transitions(groups)), shown(watch <- monitor(x)), alarms(watch),
-  shown(test_layers(x, d)), test_times(x, d), vcov(fit), confint(fit, some_nodes(x)),
-  predict(fit, utils::head(edges, 1e6)),
-  fitted(fit, last(x, 3), last(x, 4), some_nodes(x)), shown(embed_new(fit, newest)),
-  simulate(fit), true_groups(x), true_positions(x), shown(align_embedding(fit, fit)),
-  sample_rdpg(abs(fit$right[, , 1]) / sqrt(fit$values[1]), family = "poisson"),
-  sample_dmprdpg(abs(fit$left) / d, abs(fit$right), family = "poisson")
-)
-# These repeat the whole analysis, so they are timed only on request.
-slow_calls <- alist(shown(stability(fit)), report(fit, tempfile(fileext = ".html")))
-
-arguments <- commandArgs(TRUE)
-if ("--all" %in% arguments) calls <- c(calls, slow_calls)
-clocks <- if ("--cpu" %in% arguments) c("user.self", "sys.self") else "elapsed"
-
-# Seconds as text, or "-" if the package refuses the call.
-seconds <- function(call) {
-  start <- proc.time()
-  outcome <- tryCatch(
-    utils::capture.output(invisible(suppressMessages(call))),
-    duase_error = identity
-  )
-  if (inherits(outcome, "error")) "-" else sprintf("%.2f", sum((proc.time() - start)[clocks]))
-}
-
-is_shown <- function(call) identical(call[[1]], quote(shown))
-
-time_call <- function(call, inputs) {
-  own <- seconds(result <- eval(if (is_shown(call)) call[[2]] else call, inputs))
-  methods <- if (is_shown(call) && own != "-") list(print, tidy, plot)
-  paste(c(own, vapply(methods, function(method) seconds(method(result)), "")), collapse = " / ")
-}
-
-time_workload <- function(workload, timed_calls = calls) {
+# Runs in a process of its own, as R's heap remembers the last network.
+time_shape <- function(name, flags) {
+  library(duase)
+  options(cli.progress_show_after = Inf, duase.threads = if (flags$cpu) 1)
+  # Some results are arrays of all nodes at all times, which for the daily log fill 20 GiB.
+  options(duase.memory_limit = 2^32)
+  grDevices::pdf(NULL)
+  known <- new.env()
+  source("inst/bench/wide-calls.R", local = known)
+  state <- list2env(known$shapes[[name]], parent = known)
+  for (input in names(known$inputs)) {
+    do.call(delayedAssign, list(input, known$inputs[[input]], state, state))
+  }
+  quietly <- function(work) {
+    work_once <- function() utils::capture.output(invisible(suppressMessages(work)))
+    !inherits(suppressWarnings(tryCatch(work_once(), duase_error = identity)), "error")
+  }
+  # NA if the package refuses.
+  seconds <- function(work) {
+    start <- proc.time()
+    if (quietly(work)) sum((proc.time() - start)[if (flags$cpu) 1:2 else 3]) else NA
+  }
+  # Loading other packages is paid for once in a session, and not by any one call.
+  lapply(c("igraph", "Matrix", "RSpectra"), loadNamespace)
+  plot(duase(diag(3), 2))
   set.seed(1)
-  # What a refused call leaves unset makes the calls that need it refuse too.
-  vapply(timed_calls, time_call, "", inputs = list2env(c(workload, groups = NA, watch = NA)))
+  force(state$x)
+  fit <- min(replicate(2, seconds(duase(state$x))))
+  cat(sprintf("\n%s: the default fit takes %.2f s\n", name, fit))
+  rows <- lapply(c(known$calls, if (flags$all) known$slow_calls), function(listed) {
+    is_shown <- identical(listed[[1]], quote(shown))
+    call <- if (is_shown) listed[[2]] else listed
+    used <- if (inherits(call, "<-")) call[[3]] else call
+    text <- deparse1(used)
+    if (!grepl(flags$calls, text) || grepl(flags$skip, text)) {
+      return(NULL)
+    }
+    is_ready <- quietly(mget(intersect(all.vars(used), names(known$inputs)), state))
+    taken <- c(call = if (is_ready) seconds(result <- eval(call, state)) else NA)
+    methods <- if (is_shown && !is.na(taken)) list(print = print, tidy = tidy, plot = plot)
+    taken <- c(taken, vapply(methods, function(method) seconds(method(result)), 0))
+    cat(sprintf("  %-44.44s", text), sub("NA", " -", sprintf("%6.2f", taken)), "\n")
+    allowed <- if (list(listed) %in% known$slow_calls) Inf else max(2 * fit, 1)
+    data.frame(shape = name, call = strtrim(text, 40), step = names(taken), taken, allowed)
+  })
+  do.call(rbind, rows)
 }
 
-call_label <- function(call) {
-  while (is_shown(call) || identical(call[[1]], quote(`<-`))) call <- call[[length(call)]]
-  details <- switch(format(call[[1]]),
-    summary = format(call[[2]]),
-    duase = toString(call[-1]),
-    subset = names(call)[3],
-    Filter(is.character, as.list(call))
-  )
-  paste0("`", call[[1]], "(", toString(details), ")`")
+source("inst/bench/wide-calls.R")
+arguments <- commandArgs(TRUE)
+flag_value <- function(name, default) {
+  given <- grep(paste0("^--", name, "="), arguments, value = TRUE)
+  c(sub("^[^=]*=", "", given), default)[[1]]
 }
-
-chosen <- setdiff(arguments, c("--cpu", "--all"))
-if (length(chosen) == 0) chosen <- names(workloads)
-chosen <- match.arg(chosen, names(workloads), several.ok = TRUE)
-# Loading other packages is paid for once in a session, and not by any one call.
-invisible(lapply(c("igraph", "Matrix", "RSpectra"), loadNamespace))
-invisible(time_workload(workloads$tiny, calls[1]))
-table <- cbind(Call = vapply(calls, call_label, ""), sapply(workloads[chosen], time_workload))
-cat(
-  "Seconds for the call, or for call / print() / tidy() / plot(). A dash is a refusal.",
-  "make_network() is sample_dmpsbm(), or read_findkg() and as_multiplex(), and gives x.",
-  "omnibus(), multiple_ase() and embed_new() are given the last time only.", "",
-  sep = "\n"
+flags <- list(
+  cpu = "--cpu" %in% arguments, all = "--all" %in% arguments,
+  calls = flag_value("calls", "."), skip = flag_value("skip", "^$")
 )
-writeLines(paste("|", apply(rbind(colnames(table), "---", table), 1, paste, collapse = " | "), "|"))
+chosen <- grep("^--", arguments, value = TRUE, invert = TRUE)
+chosen <- match.arg(if (length(chosen) > 0) chosen else names(shapes), names(shapes), TRUE)
+cat("Seconds for the call, and for print(), tidy() and plot(). A dash is a refusal.\n")
+timings <- do.call(rbind, lapply(chosen, function(name) {
+  callr::r(time_shape, list(name, flags), show = TRUE)
+}))
+gaps <- timings[which(timings$taken > timings$allowed), ]
+cat("\n", nrow(gaps), " of ", sum(!is.na(timings$taken)), " are over their allowance.\n", sep = "")
+if (nrow(gaps) > 0) print(gaps[order(gaps$allowed / gaps$taken), ], digits = 2, row.names = FALSE)
