@@ -113,6 +113,38 @@ cpp_shuffled_scatter <- function(null, first_seed, count, runner) {
     .Call(`_duase_cpp_shuffled_scatter`, null, first_seed, count, runner)
 }
 
+cpp_nested_partitions <- function(points, weights, most, runner) {
+    .Call(`_duase_cpp_nested_partitions`, points, weights, most, runner)
+}
+
+cpp_group_spread <- function(points, weights, labels, groups) {
+    .Call(`_duase_cpp_group_spread`, points, weights, labels, groups)
+}
+
+cpp_update_beliefs <- function(slice, beliefs, switch_chance, normal_excess, most_log_odds) {
+    .Call(`_duase_cpp_update_beliefs`, slice, beliefs, switch_chance, normal_excess, most_log_odds)
+}
+
+cpp_hindsight <- function(steps, nodes, groups, switch_chance, runner) {
+    .Call(`_duase_cpp_hindsight`, steps, nodes, groups, switch_chance, runner)
+}
+
+cpp_partner_means <- function(network, by_time, partners, by_own_activity, runner) {
+    .Call(`_duase_cpp_partner_means`, network, by_time, partners, by_own_activity, runner)
+}
+
+cpp_modest_activity <- function(network, cell_share, runner) {
+    .Call(`_duase_cpp_modest_activity`, network, cell_share, runner)
+}
+
+cpp_tame_by_activity <- function(network, expected, runner) {
+    .Call(`_duase_cpp_tame_by_activity`, network, expected, runner)
+}
+
+cpp_with_mean_loops <- function(network, others, least_share, runner) {
+    .Call(`_duase_cpp_with_mean_loops`, network, others, least_share, runner)
+}
+
 cpp_check_network <- function(network, runner) {
     invisible(.Call(`_duase_cpp_check_network`, network, runner))
 }

@@ -227,9 +227,8 @@ slice_memberships <- function(overall, nodes, network, over, groups, degree_corr
   # A node's usual group need not be its first.
   beliefs[overall$active, ] <- (overall$probabilities + 1 / size[2]) / 2
   occupied <- which(apply(cells_per_slice(network), if (over == "time") 2 else 1, sum) > 0)
-  read_slice <- slice_reader(network, overall$view, over, degree_correct)
-  steps <- follow_groups(read_slice, occupied, beliefs, max(groups %||% max_groups))
-  steps <- with_hindsight(steps, size[1])
+  slices <- read_slices(network, overall$view, over, degree_correct)
+  steps <- follow_groups(slices, beliefs, max(groups %||% max_groups))
   joined <- join_coinciding(steps)
   if (sum(group_sizes(joined) > 0) >= min(groups %||% 1)) steps <- joined
 

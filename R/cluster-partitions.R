@@ -31,36 +31,10 @@ squared_distances <- function(points, centres) {
   pmax(distances + rowSums(points^2), 0)
 }
 
-# A row for each label that occurs, in increasing order.
-group_centres <- function(points, weights, labels) {
-  rowsum(points * weights, labels) / as.vector(rowsum(weights, labels))
-}
-
-# Lloyd's algorithm from `labels`, stopped before it would empty a group. Returns the `labels`, the
-# `centres` and the `scatter` about them.
-settle_groups <- function(points, weights, labels, steps = 10) {
-  extended <- cbind(points, 1)
-  centres <- group_centres(points, weights, labels)
-  for (step in seq_len(steps)) {
-    nearest <- max.col(tcrossprod(extended, cbind(centres, -rowSums(centres^2) / 2)), "first")
-    if (all(nearest == labels) || any(tabulate(nearest, nrow(centres)) == 0)) break
-    labels <- nearest
-    centres <- group_centres(points, weights, labels)
-  }
-  scatter <- sum(weights * (points - centres[labels, , drop = FALSE])^2)
-  list(labels = labels, centres = centres, scatter = scatter)
-}
-
-# Partitions into 1, ..., `most` groups, each settled from Ward's clusters.
+# Partitions into 1, ..., `most` groups, each settled by Lloyd's algorithm from Ward's clusters: the
+# `labels`, the `centres` and the `scatter` about them.
 nested_partitions <- function(points, weights, most) {
-  starts <- matrix(1L, nrow(points))
-  if (most > 1) {
-    spreads <- 1 / (2 * weights)
-    pair_spreads <- lapply(seq_along(spreads), function(at) spreads[at] + spreads[-seq_len(at)])
-    tree <- stats::hclust(stats::dist(points)^2 / unlist(pair_spreads), "ward.D", members = weights)
-    starts <- stats::cutree(tree, seq_len(most))
-  }
-  lapply(seq_len(most), function(count) settle_groups(points, weights, starts[, count]))
+  run_core(cpp_nested_partitions, points, weights, most, task = "Clustering")
 }
 
 # For each number of groups, the scatter that the last one removed over the most that any further
@@ -111,19 +85,11 @@ as_probabilities <- function(scores) {
   odds / rowSums(odds)
 }
 
-# The variance of a point of weight 1 along a typical direction of the scatter about the centres,
-# however many coordinates have none.
-typical_variance <- function(points, weights, centres, labels) {
-  spread <- crossprod((points - centres[labels, , drop = FALSE]) * sqrt(weights))
-  freedom <- length(labels) - sum(tabulate(labels) > 0)
-  max(sum(spread^2) / sum(diag(spread)) / max(freedom, 1), 1e-12, na.rm = TRUE)
-}
-
 # Each point's chance of each group, if the groups are round normal clouds of one size. `fitted`
 # are the points that the partition was made of.
 group_probabilities <- function(points, weights, partition, fitted) {
-  variance <- typical_variance(
-    points[fitted, , drop = FALSE], weights[fitted], partition$centres, partition$labels
-  )
+  variance <- cpp_group_spread(
+    points[fitted, , drop = FALSE], weights[fitted], partition$labels, nrow(partition$centres)
+  )$variance
   as_probabilities(-weights / (2 * variance) * squared_distances(points, partition$centres))
 }

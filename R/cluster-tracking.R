@@ -23,75 +23,22 @@ distinct_errors <- 5
 # one long cloud of 120 nodes passes `clear_drop` at two groups in about one slice of a hundred.
 halving_drop <- 9
 
-# A function of a slice's number in a tamed network. It gives the active `nodes`, their `points`,
-# the mean direction of their partners in the `view`, and `weights`, their effective edges.
-slice_reader <- function(network, view, over, degree_correct) {
+# For each slice of a tamed network that has edges, the active `nodes`, their `points`, the mean
+# direction of their partners in the `view`, and `weights`, their effective edges.
+read_slices <- function(network, view, over, degree_correct) {
   is_time <- over == "time"
   partners <- weighted_rows(view, if (is_time) "left" else "right")
   lengths <- row_lengths(partners$values)
   partners$values <- partners$values / pmax(lengths, origin_level * max(lengths))
-  edges <- network$edges
-  cells <- cells_per_slice(network)
-  slices <- matrix(seq_along(cells), nrow(cells))
-  function(slice) {
-    parts <- if (is_time) slices[, slice] else slices[slice, ]
-    at <- rows_in(edges, parts)
-    node <- edges[[if (is_time) "to" else "from"]][at]
-    block <- if (length(partners$slices) > 1) rep.int(seq_along(parts), cells[parts]) else 1L
-    found <- find_rows(partners, edges[[if (is_time) "from" else "to"]][at], block)
-    weight <- edges$weight[at] %||% rep(1, length(at))
-    values <- cbind(abs(weight), weight^2, weight * row_coordinates(partners, found))
-    totals <- unname(rowsum(values, node))
-    sums <- totals[, 1:2, drop = FALSE]
-    if (!degree_correct) sums[] <- rep(colMeans(sums), each = nrow(sums))
-    list(
-      nodes = sort(unique(node)), weights = sums[, 1]^2 / sums[, 2],
-      points = totals[, -(1:2), drop = FALSE] / sums[, 1]
-    )
-  }
-}
-
-# The `centres` of `count` groups in a slice, given its nodes' `labels`, and the squared `errors` of
-# those. An error is Inf if the group has no members, or there is no scatter to judge it by.
-slice_groups <- function(slice, labels, count) {
-  shares <- as_indicators(labels, count) * slice$weights
-  masses <- colSums(shares)
-  centres <- crossprod(shares, slice$points) / pmax(masses, .Machine$double.xmin)
-  scatter <- sum(slice$weights * (slice$points - centres[labels, , drop = FALSE])^2)
-  freedom <- length(labels) - sum(masses > 0)
-  variance <- if (freedom >= 1) max(scatter / freedom, 1e-12) else Inf
-  list(centres = centres, errors = variance / masses)
+  slices <- run_core(
+    cpp_partner_means, network, is_time, partners, degree_correct,
+    task = "Following groups"
+  )
+  Filter(function(slice) length(slice$nodes) > 0, slices)
 }
 
 as_indicators <- function(labels, count) {
   diag(count)[labels, , drop = FALSE]
-}
-
-one_slice_on <- function(beliefs) {
-  (1 - switch_chance) * beliefs + switch_chance * rowMeans(beliefs)
-}
-
-# The beliefs after a slice is seen. A group with no member in it draws no one.
-update_beliefs <- function(slice, beliefs) {
-  log_priors <- log(one_slice_on(beliefs))
-  labels <- max.col(beliefs, "first")
-  for (step in 1:3) {
-    groups <- slice_groups(slice, labels, ncol(beliefs))
-    is_known <- is.finite(groups$errors)
-    if (!any(is_known)) break
-    variance <- typical_variance(slice$points, slice$weights, groups$centres, labels)
-    distances <- squared_distances(slice$points, groups$centres)
-    distances[, !is_known] <- Inf
-    nearest <- distances[cbind(seq_along(labels), max.col(-distances, "first"))]
-    log_odds <- pmin((distances - nearest) / (2 * variance * normal_excess), most_log_odds)
-    scores <- log_priors - slice$weights * log_odds
-    scores[, !is_known] <- -Inf
-    beliefs <- as_probabilities(scores)
-    earlier <- labels
-    labels <- max.col(beliefs, "first")
-    if (identical(labels, earlier)) break
-  }
-  beliefs
 }
 
 # New labels for a slice whose nodes fall into clear groups that their `labels` do not describe, or
@@ -105,7 +52,7 @@ regroup_slice <- function(slice, labels, centres, used, most) {
   weights <- slice$weights[rows]
   candidates <- seq_len(min(most, used + 3, max(1, length(rows) / 5)))
   fresh <- best_partition(points, weights, candidates, ncol(points))
-  inherited <- settle_groups(points, weights, as.integer(factor(labels[rows])), steps = 0)
+  inherited <- cpp_group_spread(points, weights, labels[rows], used)
   least_drop <- if (nrow(fresh$centres) == 2) halving_drop else clear_drop
   if (fresh$drop < least_drop || fresh$scatter >= inherited$scatter / 2) {
     return(NULL)
@@ -132,11 +79,12 @@ match_groups <- function(overlaps, most) {
 }
 
 # Goes through the slices from the nodes' `beliefs` over all of them. For each slice it returns the
-# active `nodes`, their `beliefs`, and the groups' `centres` and the squared `errors` of those.
-follow_groups <- function(read_slice, occupied, beliefs, most) {
-  steps <- vector("list", length(occupied))
-  for (step in seq_along(occupied)) {
-    slice <- read_slice(occupied[[step]])
+# active `nodes`, their `beliefs` with hindsight, and the groups' `centres` and the squared `errors`
+# of those.
+follow_groups <- function(slices, beliefs, most) {
+  steps <- vector("list", length(slices))
+  for (step in seq_along(slices)) {
+    slice <- slices[[step]]
     own <- beliefs[slice$nodes, , drop = FALSE]
     centres <- if (step > 1) steps[[step - 1]]$centres
     labels <- regroup_slice(slice, max.col(own, "first"), centres, ncol(beliefs), most)
@@ -144,28 +92,15 @@ follow_groups <- function(read_slice, occupied, beliefs, most) {
       beliefs <- pad_columns(beliefs, max(labels))
       own <- (as_indicators(labels, ncol(beliefs)) + pad_columns(own, ncol(beliefs)) / 2) / 1.5
     }
-    # Members that were sorted by this slice's own noise would pull its centres apart.
-    groups <- slice_groups(slice, max.col(own, "first"), ncol(own))
-    own <- update_beliefs(slice, own)
-    beliefs[slice$nodes, ] <- own
-    steps[[step]] <- c(list(nodes = slice$nodes, beliefs = own), groups)
+    seen <- cpp_update_beliefs(slice, own, switch_chance, normal_excess, most_log_odds)
+    beliefs[slice$nodes, ] <- seen$beliefs
+    steps[[step]] <- c(slice["nodes"], seen)
   }
-  steps
-}
-
-# The backward pass of a hidden Markov model, which dates a move to when it began and not to when
-# enough had been seen.
-with_hindsight <- function(steps, nodes) {
-  count <- ncol(steps[[length(steps)]]$beliefs)
-  later <- matrix(NA_real_, nodes, count)
-  for (at in rev(seq_along(steps))) {
-    active <- steps[[at]]$nodes
-    own <- pad_columns(steps[[at]]$beliefs, count)
-    news <- one_slice_on(later[active, , drop = FALSE] / one_slice_on(own))
-    own <- own * replace(news, is.na(news), 1)
-    steps[[at]]$beliefs <- later[active, ] <- own / rowSums(own)
-  }
-  steps
+  revised <- run_core(
+    cpp_hindsight, steps, nrow(beliefs), ncol(beliefs), switch_chance,
+    task = "Following groups"
+  )
+  Map(function(step, beliefs) replace(step, "beliefs", list(beliefs)), steps, revised)
 }
 
 pad_columns <- function(values, count) {
@@ -225,7 +160,7 @@ join_coinciding <- function(steps) {
       hosts <- ranking[into[ranking] == ranking & is_joined[ranking, group]]
       into[group] <- hosts[which.max(is_known[hosts])]
     }
-    step$beliefs <- step$beliefs %*% as_indicators(into[into], count)
+    if (anyDuplicated(into)) step$beliefs <- step$beliefs %*% as_indicators(into[into], count)
     step
   })
 }

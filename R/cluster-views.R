@@ -10,55 +10,28 @@ origin_level <- 1e-5
 # less. That alone would shrink the edges between busy nodes most, and make a group of those nodes.
 # So it is multiplied by what it takes from the weight that their activity leads one to expect.
 tame_by_activity <- function(network) {
-  edges <- network$edges
-  if (is.null(edges$weight)) {
+  if (is.null(network$edges$weight)) {
     return(network)
   }
-  sizes <- abs(edges$weight) / max(abs(edges$weight))
-  unit <- max(stats::median(sizes), .Machine$double.eps)
-  network$edges$weight <- modest <- without_outliers(network, sizes, unit)
-  totals <- run_core(cpp_node_totals, network, task = "Counting")
-  slice <- rep.int(seq_along(edges$offsets[-1]), diff(edges$offsets))
-  volumes <- diff(c(0, cumsum(modest))[edges$offsets + 1])
-  expected <- totals$from[edges$from] * totals$to[edges$to] * (volumes / sum(modest)^2)[slice]
-  if (!is.null(network[["presence"]])) {
-    time <- (slice - 1) %/% length(network$layers) + 1
-    shares <- colSums(matrix(volumes, length(network$layers))) / sum(modest)
-    for (side in c("from", "to")) {
-      expected <- expected * share_when_present(network, side, shares, time)
-    }
+  expected <- run_core(cpp_modest_activity, network, most_cell_share, task = "Counting")
+  total <- sum(expected$slices)
+  layers <- length(network$layers)
+  shares <- colSums(matrix(expected$slices, layers)) / total
+  expected$slices <- expected$slices / total^2
+  # A node's share of all the weight becomes its share at a time when it is present.
+  for (side in if (!is.null(network[["presence"]])) c("from", "to")) {
+    runs <- presence_runs(network, side)
+    counts <- pmax(sum_over_present(runs, length(shares)), 1)
+    usual <- sum_over_stays(runs, length(expected[[side]]), shares / counts)
+    expected[[side]] <- expected[[side]] / usual
+    expected$slices <- expected$slices / rep(counts, each = layers)
   }
-  usual <- 1 + expected / unit
-  tamed <- pmax(log1p(sizes / unit) * usual / log1p(usual), .Machine$double.xmin)
-  network$edges$weight <- if (all(edges$weight < 0)) tamed else sign(edges$weight) * tamed
+  network$edges$weight <- run_core(cpp_tame_by_activity, network, expected, task = "Counting")
   network
 }
 
 # One cell adds at most this much to its nodes' activity, against the rest of the quieter one's.
 most_cell_share <- 0.25
-
-# A huge weight would make its nodes seem busy enough to explain it. So the `sizes` of the cells are
-# cut, though never below `least`, and again since one outlier can shelter another.
-without_outliers <- function(network, sizes, least) {
-  heavy <- which(sizes > least)
-  ends <- lapply(network$edges[c("from", "to")], `[`, heavy)
-  for (pass in 1:2) {
-    network$edges$weight <- sizes
-    totals <- run_core(cpp_node_totals, network, task = "Counting")
-    rest <- pmin(totals$from[ends$from], totals$to[ends$to]) - sizes[heavy]
-    sizes[heavy] <- pmin(sizes[heavy], pmax(most_cell_share * rest, least))
-  }
-  sizes
-}
-
-# For each edge, the factor from one end's share of all weight to its share at the edge's `time`.
-# `volumes` are the times' shares.
-share_when_present <- function(network, side, volumes, time) {
-  runs <- presence_runs(network, side)
-  counts <- pmax(sum_over_present(runs, length(network$times)), 1)
-  usual <- sum_over_stays(runs, length(dimnames(network)[[side]]), volumes / counts)
-  1 / (usual[network$edges[[side]]] * counts[time])
-}
 
 sum_of_slices <- function(network) {
   events <- network_events(network)
@@ -74,32 +47,15 @@ least_loop_share <- 0.01
 # network that is more than the contrast between its groups. So unless most nodes have loops, each
 # gets one in each slice, as heavy as its mean cell with the others who are present.
 fill_diagonal <- function(network) {
-  cells <- network$edges
-  is_loop <- cells$from == cells$to
-  if (network$bipartite || 2 * length(unique(cells$to[is_loop])) >= length(unique(cells$to))) {
+  to <- network$edges$to
+  count_nodes <- function(nodes) sum(tabulate(nodes, length(network$receivers)) > 0)
+  if (network$bipartite || 2 * count_nodes(to[network$edges$from == to]) >= count_nodes(to)) {
     return(network)
   }
-  weight <- cell_weights(network) * !is_loop
-  slices <- cells_per_slice(network)
-  slice <- rep.int(seq_along(slices), slices)
-  totals <- Matrix::mat2triplet(
-    Matrix::sparseMatrix(c(cells$from, cells$to), c(slice, slice), x = c(weight, weight) / 2)
-  )
-  others <- sum_over_present(all_runs(network, "to"), length(network$times)) - 1
-  means <- totals$x / pmax(others[col(slices)[totals$j]], 1)
-  kept <- abs(means) > least_loop_share * stats::median(abs(weight))
-  if (!any(kept) && !any(is_loop)) {
-    return(network)
-  }
-  events <- network_events(network)
-  events$run_ends <- NULL
-  events$from$codes <- c(cells$from, totals$i[kept])
-  events$to$codes <- c(cells$to, totals$i[kept])
-  events$layer$codes <- row(slices)[c(slice, totals$j[kept])]
-  events$time$codes <- col(slices)[c(slice, totals$j[kept])]
-  events$weight <- c(weight, means[kept])
+  others <- pmax(sum_over_present(all_runs(network, "to"), length(network$times)) - 1, 1)
+  network$edges <- run_core(cpp_with_mean_loops, network, others, least_loop_share)
   network$loops <- NULL
-  rebuild_network(network, events)
+  network
 }
 
 # A fit of a tamed network in `keep(d)` dimensions, where d of them stand out from the noise.

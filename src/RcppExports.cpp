@@ -367,6 +367,111 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_nested_partitions
+Rcpp::List cpp_nested_partitions(const Rcpp::NumericMatrix& points, const Rcpp::NumericVector& weights, int most, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_nested_partitions(SEXP pointsSEXP, SEXP weightsSEXP, SEXP mostSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_nested_partitions(points, weights, most, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_group_spread
+Rcpp::List cpp_group_spread(const Rcpp::NumericMatrix& points, const Rcpp::NumericVector& weights, std::vector<int> labels, int groups);
+RcppExport SEXP _duase_cpp_group_spread(SEXP pointsSEXP, SEXP weightsSEXP, SEXP labelsSEXP, SEXP groupsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< std::vector<int> >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_group_spread(points, weights, labels, groups));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_update_beliefs
+Rcpp::List cpp_update_beliefs(const Rcpp::List& slice, const Rcpp::NumericMatrix& beliefs, double switch_chance, double normal_excess, double most_log_odds);
+RcppExport SEXP _duase_cpp_update_beliefs(SEXP sliceSEXP, SEXP beliefsSEXP, SEXP switch_chanceSEXP, SEXP normal_excessSEXP, SEXP most_log_oddsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type slice(sliceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type beliefs(beliefsSEXP);
+    Rcpp::traits::input_parameter< double >::type switch_chance(switch_chanceSEXP);
+    Rcpp::traits::input_parameter< double >::type normal_excess(normal_excessSEXP);
+    Rcpp::traits::input_parameter< double >::type most_log_odds(most_log_oddsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_update_beliefs(slice, beliefs, switch_chance, normal_excess, most_log_odds));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_hindsight
+Rcpp::List cpp_hindsight(const Rcpp::List& steps, int nodes, int groups, double switch_chance, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_hindsight(SEXP stepsSEXP, SEXP nodesSEXP, SEXP groupsSEXP, SEXP switch_chanceSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type steps(stepsSEXP);
+    Rcpp::traits::input_parameter< int >::type nodes(nodesSEXP);
+    Rcpp::traits::input_parameter< int >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< double >::type switch_chance(switch_chanceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_hindsight(steps, nodes, groups, switch_chance, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_partner_means
+Rcpp::List cpp_partner_means(const Rcpp::List& network, bool by_time, const Rcpp::List& partners, bool by_own_activity, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_partner_means(SEXP networkSEXP, SEXP by_timeSEXP, SEXP partnersSEXP, SEXP by_own_activitySEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_time(by_timeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type partners(partnersSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_own_activity(by_own_activitySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_partner_means(network, by_time, partners, by_own_activity, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_modest_activity
+Rcpp::List cpp_modest_activity(const Rcpp::List& network, double cell_share, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_modest_activity(SEXP networkSEXP, SEXP cell_shareSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< double >::type cell_share(cell_shareSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_modest_activity(network, cell_share, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_tame_by_activity
+Rcpp::NumericVector cpp_tame_by_activity(const Rcpp::List& network, const Rcpp::List& expected, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_tame_by_activity(SEXP networkSEXP, SEXP expectedSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type expected(expectedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tame_by_activity(network, expected, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_with_mean_loops
+Rcpp::List cpp_with_mean_loops(const Rcpp::List& network, const std::vector<double>& others, double least_share, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_with_mean_loops(SEXP networkSEXP, SEXP othersSEXP, SEXP least_shareSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type others(othersSEXP);
+    Rcpp::traits::input_parameter< double >::type least_share(least_shareSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_with_mean_loops(network, others, least_share, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_check_network
 void cpp_check_network(const Rcpp::List& network, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_check_network(SEXP networkSEXP, SEXP runnerSEXP) {
@@ -909,6 +1014,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_slice_scatter", (DL_FUNC) &_duase_cpp_slice_scatter, 1},
     {"_duase_cpp_fitted_scatter", (DL_FUNC) &_duase_cpp_fitted_scatter, 4},
     {"_duase_cpp_shuffled_scatter", (DL_FUNC) &_duase_cpp_shuffled_scatter, 4},
+    {"_duase_cpp_nested_partitions", (DL_FUNC) &_duase_cpp_nested_partitions, 4},
+    {"_duase_cpp_group_spread", (DL_FUNC) &_duase_cpp_group_spread, 4},
+    {"_duase_cpp_update_beliefs", (DL_FUNC) &_duase_cpp_update_beliefs, 5},
+    {"_duase_cpp_hindsight", (DL_FUNC) &_duase_cpp_hindsight, 5},
+    {"_duase_cpp_partner_means", (DL_FUNC) &_duase_cpp_partner_means, 5},
+    {"_duase_cpp_modest_activity", (DL_FUNC) &_duase_cpp_modest_activity, 3},
+    {"_duase_cpp_tame_by_activity", (DL_FUNC) &_duase_cpp_tame_by_activity, 3},
+    {"_duase_cpp_with_mean_loops", (DL_FUNC) &_duase_cpp_with_mean_loops, 4},
     {"_duase_cpp_check_network", (DL_FUNC) &_duase_cpp_check_network, 2},
     {"_duase_cpp_number_distinct", (DL_FUNC) &_duase_cpp_number_distinct, 3},
     {"_duase_cpp_lists_one_way", (DL_FUNC) &_duase_cpp_lists_one_way, 3},

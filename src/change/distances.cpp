@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "change/largest_eigenvalue.h"
+#include "change/node_histories.h"
 #include "change/pair_kernels.h"
 #include "core/simd.h"
 
@@ -89,7 +90,7 @@ class Series {
         slices_[t].mark_present(*options.presence, t);
         centres_[t] = slices_[t].centre(width_);
       }
-      if (options.norm != Norm::kSpectral || is_masked()) return;
+      if (options.norm == Norm::kTwoToInfinity || is_masked()) return;
       squares_[t].resize(width_ * width_);
       RowSums(width_).add_cross(whole(t, t), squares_[t].data());
     });
@@ -105,8 +106,7 @@ class Series {
         pairs.emplace_back(s, t);
       }
     }
-    const std::size_t stride = options_.norm == Norm::kSpectral ? width_ * width_ : width_;
-    std::vector<double> totals(stride * pairs.size());
+    std::vector<double> totals(stride() * pairs.size());
     RowSums sums(width_);
     const std::size_t words = slices_[0].words().size();
     for (std::size_t word = 0; word < words; word += kStretchWords) {
@@ -121,30 +121,50 @@ class Series {
         } else {
           sums.add_moves(pair, total);
         }
-        total += stride;
+        total += stride();
       }
     }
     double* total = totals.data();
     for (const auto& [s, t] : pairs) {
-      const std::size_t index = s * (2 * count - s - 1) / 2 + (t - s - 1);
-      double nodes =
-          is_masked() ? static_cast<double>(slices_[s].count_shared(slices_[t])) : nodes_;
-      if (nodes == 0) {
-        compare_centres(s, t, total);
-        nodes = 1;
-      }
-      if (options_.norm == Norm::kEachColumn) {
-        for (std::size_t column = 0; column < options_.columns; ++column) {
-          distances[index + count * (count - 1) / 2 * column] = std::sqrt(total[column] / nodes);
-        }
-      } else {
-        distances[index] = std::sqrt(std::max(0.0, squared_distance(s, t, nodes, total)));
-      }
-      total += stride;
+      write_distance(s, t, total, distances);
+      total += stride();
     }
   }
 
+  // Writes all the distances from the products of the nodes' own rows.
+  void compare_by_node(const Positions& positions, Executor& executor, double* distances) const {
+    const NodeHistories histories(positions, slices_, width_, executor);
+    const bool is_diagonal = options_.norm != Norm::kSpectral;
+    executor.for_each(kWholeCall, slices_.size(), [&](std::size_t t) {
+      std::vector<double> totals = histories.products_with_earlier(t, is_diagonal);
+      for (std::size_t s = 0; s < t; ++s) {
+        if (is_diagonal) cross_to_moves(s, t, &totals[s * stride()]);
+        write_distance(s, t, &totals[s * stride()], distances);
+      }
+    });
+  }
+
  private:
+  // The room for one pair's totals.
+  std::size_t stride() const { return options_.norm == Norm::kSpectral ? width_ * width_ : width_; }
+
+  void write_distance(std::size_t s, std::size_t t, double* total, double* distances) const {
+    const std::size_t count = slices_.size();
+    const std::size_t index = s * (2 * count - s - 1) / 2 + (t - s - 1);
+    double nodes = is_masked() ? static_cast<double>(slices_[s].count_shared(slices_[t])) : nodes_;
+    if (nodes == 0) {
+      compare_centres(s, t, total);
+      nodes = 1;
+    }
+    if (options_.norm == Norm::kEachColumn) {
+      for (std::size_t column = 0; column < options_.columns; ++column) {
+        distances[index + count * (count - 1) / 2 * column] = std::sqrt(total[column] / nodes);
+      }
+    } else {
+      distances[index] = std::sqrt(std::max(0.0, squared_distance(s, t, nodes, total)));
+    }
+  }
+
   SlicePair whole(std::size_t s, std::size_t t) const {
     return {&slices_[s], &slices_[t], 0, slices_[s].words().size()};
   }
@@ -196,6 +216,19 @@ class Series {
     RowSums(width_).add_differences(whole(s, t), matrix);
   }
 
+  // The same for their diagonals.
+  void cross_to_moves(std::size_t s, std::size_t t, double* sums) const {
+    bool is_precise = true;
+    for (std::size_t j = 0; j < options_.columns; ++j) {
+      const double own = squares_[s][j * (width_ + 1)] + squares_[t][j * (width_ + 1)];
+      sums[j] = own - 2 * sums[j];
+      is_precise = is_precise && sums[j] >= kCancellation * own;
+    }
+    if (is_precise) return;
+    std::fill_n(sums, width_, 0.0);
+    RowSums(width_).add_moves(whole(s, t), sums);
+  }
+
   double noise(std::size_t s, std::size_t t, std::size_t entry) const {
     if (options_.noise == nullptr) return 0;
     const std::size_t size = options_.columns * options_.columns;
@@ -207,7 +240,7 @@ class Series {
   RowStore store_;
   std::size_t width_;
   std::vector<PackedSlice> slices_;
-  std::vector<std::vector<double>> squares_;  // A'A for each slice, for the spectral norm
+  std::vector<std::vector<double>> squares_;  // A'A for each slice
   std::vector<std::vector<double>> centres_;
 };
 
@@ -216,6 +249,11 @@ class Series {
 void slice_distances(const Positions& positions, const DistanceOptions& options, Executor& executor,
                      double* distances) {
   const Series series(positions, options, executor);
+  const bool has_products = options.presence == nullptr && options.norm != Norm::kTwoToInfinity;
+  if (has_products && seldom_share_nodes(positions)) {
+    series.compare_by_node(positions, executor, distances);
+    return;
+  }
   const std::size_t blocks = divide_up(positions.slices, kBlockSlices);
   executor.for_each(kWholeCall, blocks * blocks, [&](std::size_t task) {
     const std::size_t later = task / blocks;

@@ -47,6 +47,12 @@ class PackedSlice {
 
   const std::vector<Word>& words() const { return words_; }
   const double* zero_row() const { return zero_row_; }
+  // Of any node, active or not.
+  const double* row(std::size_t node, std::size_t width) const {
+    const Word& word = words_[node / kWordBits];
+    const std::uint64_t bit = std::uint64_t{1} << (node % kWordBits);
+    return (word.active & bit) != 0 ? word.row(bit, width) : zero_row_;
+  }
 
  private:
   std::vector<Word> words_;

@@ -20,6 +20,22 @@ test_that("every norm matches its definition, over shapes and shares of zero row
   }
 })
 
+test_that("slices that share few nodes have exact distances too, even if they are nearly equal", {
+  for (seed in 1:6) {
+    set.seed(seed)
+    d <- c(1, 4, 7)[seed %% 3 + 1]
+    active <- matrix(stats::runif(2000 * 8) < 0.03, 2000)
+    positions <- sweep(array(stats::rnorm(2000 * d * 8), c(2000, d, 8)), c(1, 3), active, "*")
+    positions[, , 2] <- positions[, , 1] * (1 + 1e-7)
+    fit <- fit_with_positions(positions)
+    for (norm in c("spectral", "frobenius")) {
+      size <- function(x) norm(as.matrix(x), if (norm == "spectral") "2" else "F") / sqrt(2000)
+      ratios <- as.vector(slice_distances(fit, norm = norm)) / pairwise_by_hand(positions, size)
+      expect_lt(max(abs(ratios - 1)), 1e-7)
+    }
+  }
+})
+
 test_that("the spectral norm is exact for tied singular values and for nearly equal slices", {
   set.seed(2)
   base <- matrix(stats::rnorm(300), 50)
