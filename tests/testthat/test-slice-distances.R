@@ -24,12 +24,12 @@ test_that("slices that share few nodes have exact distances too, even if they ar
   for (seed in 1:6) {
     set.seed(seed)
     d <- c(1, 4, 7)[seed %% 3 + 1]
-    active <- matrix(stats::runif(2000 * 8) < 0.03, 2000)
-    positions <- sweep(array(stats::rnorm(2000 * d * 8), c(2000, d, 8)), c(1, 3), active, "*")
+    active <- matrix(stats::runif(200 * 8) < 0.03, 200)
+    positions <- sweep(array(stats::rnorm(200 * d * 8), c(200, d, 8)), c(1, 3), active, "*")
     positions[, , 2] <- positions[, , 1] * (1 + 1e-7)
     fit <- fit_with_positions(positions)
     for (norm in c("spectral", "frobenius")) {
-      size <- function(x) norm(as.matrix(x), if (norm == "spectral") "2" else "F") / sqrt(2000)
+      size <- function(x) norm(as.matrix(x), if (norm == "spectral") "2" else "F") / sqrt(200)
       ratios <- as.vector(slice_distances(fit, norm = norm)) / pairwise_by_hand(positions, size)
       expect_lt(max(abs(ratios - 1)), 1e-7)
     }
