@@ -5,7 +5,7 @@ autoplot.duase_network <- function(object, ...) {
   places <- axis_of(object, "time")$places
   slices <- expand.grid(layer = factor(object$layers, object$layers), time = places)
   layers <- length(object$layers)
-  slices$edges <- as.integer(network_totals(object)$edges)
+  slices$edges <- as_counts(network_totals(object)$edges)
   gaps <- places[gap_times(object)]
   few <- layers <= length(plot_colours) - 2 && length(object$times) > 1
   (if (few) plot_slice_lines(slices, gaps) else plot_slice_tiles(slices, gaps)) +

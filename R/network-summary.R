@@ -10,7 +10,7 @@ summary.duase_network <- function(object, ...) {
     }
     table <- data.frame(
       object[[paste0(over, "s")]],
-      edges = as.integer(add_up(counts$edges)), weight = add_up(counts$weight),
+      edges = as_counts(add_up(counts$edges)), weight = add_up(counts$weight),
       nodes = counts[[over]]
     )
     stats::setNames(table, c(over, names(table)[-1]))
@@ -23,7 +23,30 @@ summary.duase_network <- function(object, ...) {
 
 # The `edges` and `weight` of each slice, and the active nodes of each `layer` and `time`.
 network_totals <- function(network) {
-  run_core(cpp_network_totals, network, network$directed, network$bipartite, task = "Counting")
+  totals <- sum_core(network, "cpp_network_totals", network$directed, network$bipartite)
+  if (is_on_cluster(network)) {
+    # A sender may be active in several parts.
+    for (over in c("layer", "time")) {
+      found <- over_parts(network, list_active_nodes, over)
+      totals[[over]] <- do.call(mapply, c(function(...) length(unique(c(...))), found))
+    }
+  }
+  totals
+}
+
+# For each layer or time. The receivers of a bipartite network are numbered after its senders.
+list_active_nodes <- function(part, over) {
+  cells <- cells_per_slice(part)
+  groups <- split(seq_along(cells), if (over == "layer") row(cells) else col(cells))
+  lapply(unname(groups), function(slices) {
+    at <- rows_in(part$edges, slices)
+    unique(c(part$edges$from[at], part$bipartite * length(part$senders) + part$edges$to[at]))
+  })
+}
+
+# Integers, unless they are too large for that.
+as_counts <- function(x) {
+  if (all(x <= .Machine$integer.max)) as.integer(x) else x
 }
 
 #' @rdname duase_network

@@ -1,15 +1,20 @@
 # The one way to the workers of a cluster: a round of parallel::clusterApply(), one job each.
 
-# Returns the cluster's `team`: an environment with the `cluster`, the process that is its `owner`,
-# how many workers are `sharing` each one's machine, and the `failure` that ended it, if any has.
+# The nodes of a mirai cluster are not tied to its processes, which take jobs in turn. So a job may
+# reach the wrong worker, and is sent again. One that has not answered so many rounds is gone.
+most_delivery_rounds <- 50
+
+# Returns the cluster's `team`: an environment with the `cluster` and the process that is its
+# `owner`; for each worker, its `ids` and how many are `sharing` its machine; for each node, the
+# worker that its `route` last led to; and the `failure` that ended the team, if any has.
 check_cluster <- function(cluster) {
   if (!inherits(cluster, "cluster") || length(cluster) == 0) {
     abort("`cluster` must be NULL or a cluster with workers, as parallel::makeCluster() returns.")
   }
-  team <- rlang::new_environment(list(cluster = cluster, owner = Sys.getpid()))
-  # A worker without the package could not read a function of it.
-  introduce <- `environment<-`(introduce_worker, baseenv())
-  found <- run_round(team, introduce, rep(list(list()), length(cluster)))
+  team <- rlang::new_environment(list(
+    cluster = cluster, owner = Sys.getpid(), route = seq_along(cluster)
+  ))
+  found <- meet_workers(team)
   own <- introduce_worker(list())
   for (rank in seq_along(found)) {
     if (!identical(found[[rank]]$build, own$build)) {
@@ -19,10 +24,29 @@ check_cluster <- function(cluster) {
       )
     }
   }
+  team$ids <- names(found)
   machines <- vapply(found, `[[`, "", "machine")
   team$sharing <- as.vector(table(machines)[machines])
-  run_round(team, leave_terminal, rep(list(list(group = cpp_process_group())), length(cluster)))
+  ask_workers(new_lease(team), leave_terminal, cpp_process_group())
   team
+}
+
+# What each worker says of itself, by id.
+meet_workers <- function(team) {
+  count <- length(team$cluster)
+  # A worker without the package could not read a function of it.
+  introduce <- `environment<-`(introduce_worker, baseenv())
+  found <- list()
+  for (round in seq_len(most_delivery_rounds)) {
+    for (reply in run_round(team, introduce, rep(list(list()), count))) found[[reply$id]] <- reply
+    if (length(found) == count) {
+      return(found)
+    }
+  }
+  abort(
+    "The cluster has ", counted(count, "node"), ", but ", counted(length(found), "worker"),
+    " answered. Each node must be a process of its own, and have started."
+  )
 }
 
 # Some integers travel as bytes, so their order matters too.
@@ -31,14 +55,15 @@ introduce_worker <- function(job) {
   if (requireNamespace("duase", quietly = TRUE)) {
     build <- paste0("duase ", getNamespaceVersion("duase"), " (", .Platform$endian, "-endian)")
   }
-  list(ticket = job$ticket, build = build, machine = Sys.info()[["nodename"]])
+  machine <- Sys.info()[["nodename"]]
+  id <- paste(machine, Sys.getpid(), tempdir())
+  list(ticket = job$ticket, id = id, machine = machine, build = build)
 }
 
-# A terminal sends Ctrl-C to a whole group of processes. A worker that is interrupted while it reads
-# or writes drops half of a message, and its connection is of no use after that.
-leave_terminal <- function(job) {
-  if (identical(job$group, cpp_process_group())) cpp_leave_process_group()
-  job["ticket"]
+# A terminal sends Ctrl-C to a whole `group` of processes. A worker that is interrupted while it
+# reads or writes drops half of a message, and its connection is of no use after that.
+leave_terminal <- function(store, group) {
+  if (group == cpp_process_group()) cpp_leave_process_group()
 }
 
 worker_name <- function(team, rank) {
@@ -88,9 +113,9 @@ ask_workers <- function(lease, task, ..., each = NULL) {
   )
   jobs <- lapply(seq_along(team$cluster), function(rank) {
     arguments <- c(each[rank], list(...))
-    c(shared, list(rank = rank, sharing = team$sharing[rank], arguments = arguments))
+    c(shared, list(id = team$ids[rank], sharing = team$sharing[rank], arguments = arguments))
   })
-  replies <- run_round(team, do_job, jobs)
+  replies <- deliver_jobs(team, jobs)
   lapply(seq_along(replies), function(rank) {
     reply <- replies[[rank]]
     if (!is.null(reply$refusal)) abort(reply$refusal)
@@ -99,22 +124,42 @@ ask_workers <- function(lease, task, ..., each = NULL) {
   })
 }
 
+# The reply of each worker to its own job.
+deliver_jobs <- function(team, jobs) {
+  replies <- vector("list", length(jobs))
+  for (round in seq_len(most_delivery_rounds)) {
+    for_nodes <- jobs[team$route]
+    found <- run_round(team, do_job, for_nodes)
+    ranks <- match(vapply(found, `[[`, "", "id"), team$ids)
+    done <- which(ranks == team$route & lengths(for_nodes) > 0)
+    replies[ranks[done]] <- found[done]
+    jobs[ranks[done]] <- list(list())
+    if (setequal(ranks, team$route)) team$route <- ranks
+    if (all(lengths(jobs) == 0)) {
+      return(replies)
+    }
+  }
+  missing <- c(setdiff(team$route, ranks), which(lengths(jobs) > 0))
+  team$failure <- lost_worker(team, missing[1], "it does not answer")
+  check_team(team)
+}
+
 # On a worker. Whatever happens there is a reply, or the round would never end.
 do_job <- function(job) {
+  own <- introduce_worker(job)[c("ticket", "id")]
   reply <- tryCatch(
-    list(value = run_task(job)),
+    if (identical(job$id, own$id)) list(value = run_task(job)),
     duase_error = function(error) list(refusal = conditionMessage(error)),
     error = function(error) list(error = conditionMessage(error)),
     interrupt = function(signal) list(error = "the work was interrupted.")
   )
-  c(job["ticket"], reply)
+  c(own, reply)
 }
 
 run_task <- function(job) {
   drop_stores(job$kept)
-  name <- paste(job$key, job$rank)
-  store <- worker_state$stores[[name]] %||% rlang::new_environment(job[c("key", "rank")])
-  worker_state$stores[[name]] <- store
+  store <- worker_state$stores[[job$key]] %||% new.env(parent = emptyenv())
+  worker_state$stores[[job$key]] <- store
   local_threads(
     job$threads %||% getOption("duase.threads") %||% max(1, available_cores() %/% job$sharing)
   )
@@ -122,15 +167,10 @@ run_task <- function(job) {
 }
 
 drop_stores <- function(kept) {
-  is_kept <- vapply(worker_state$stores, function(store) store$key %in% kept, NA)
+  is_kept <- names(worker_state$stores) %in% kept
   is_large <- vapply(worker_state$stores, function(store) isTRUE(store$is_large), NA)
   worker_state$stores <- worker_state$stores[is_kept]
   if (any(is_large & !is_kept)) gc()
-}
-
-# The same worker's store under the `key` of another lease.
-sibling_store <- function(store, key) {
-  worker_state$stores[[paste(key, store$rank)]]
 }
 
 # The replies of `answer` to the `jobs`. Each repeats its job's ticket, so that the reply to an
@@ -168,11 +208,13 @@ check_team <- function(team) {
   }
 }
 
+lost_worker <- function(team, rank, why) {
+  paste0("The cluster has lost ", worker_name(team, rank), ": ", why, ".")
+}
+
 # A sentence, or NULL if every worker has replied.
 find_failure <- function(team, replies, ticket) {
-  lost <- function(rank, error) {
-    paste0("The cluster has lost ", worker_name(team, rank), ": ", error, ".")
-  }
+  lost <- function(node, why) lost_worker(team, team$route[node], why)
   if (inherits(replies, "error")) {
     # The error does not say whose it is.
     is_silent <- function(rank) inherits(try_workers(team$cluster[rank], 1, is.null), "error")

@@ -10,9 +10,9 @@
 #'
 #' @section What works:
 #' [duase()], [ase()], [uase()], [select_dimension()], [singular_values()], [change_points()],
-#' [anomalies()], [movers()], [node_changes()], `summary()` of a fit, and `t()` use the edges where
-#' they are. Their results are those of the same network in memory, but for rounding and the
-#' solver's `tol`. Functions that need only a fit's positions work as always: among them are
+#' [anomalies()], [movers()], [node_changes()], `summary()` and `t()` use the edges where they are.
+#' Their results are those of the same network in memory, but for rounding and the solver's
+#' `tol`. Functions that need only a fit's positions work as always: among them are
 #' [positions()], [slice_distances()], [iso_mirror()] and [trajectories()].
 #'
 #' All others stop, and say that they need the network on one machine. So do `debias = TRUE`,

@@ -80,7 +80,7 @@ read_part <- function(store, bare, f, arguments) {
 }
 
 change_part <- function(store, key, bare, f, arguments) {
-  keep_part(store, read_part(sibling_store(store, key), bare, f, arguments)$edges)
+  keep_part(store, read_part(worker_state$stores[[key]], bare, f, arguments)$edges)
 }
 
 # Returns what hold_parts() needs to know.

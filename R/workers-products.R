@@ -12,7 +12,7 @@ worker_products <- function(network, settings, frame = parent.frame()) {
 }
 
 hold_part <- function(store, key, bare, settings) {
-  part <- stored_part(sibling_store(store, key), bare)
+  part <- stored_part(worker_state$stores[[key]], bare)
   found <- run_core(cpp_hold_part, part, settings, task = "Embedding")
   store$held <- found$held
   found$outline

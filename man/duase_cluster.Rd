@@ -16,9 +16,9 @@ Every worker needs the same version of duase. \code{vignette("engines")} shows h
 \section{What works}{
 
 \code{\link[=duase]{duase()}}, \code{\link[=ase]{ase()}}, \code{\link[=uase]{uase()}}, \code{\link[=select_dimension]{select_dimension()}}, \code{\link[=singular_values]{singular_values()}}, \code{\link[=change_points]{change_points()}},
-\code{\link[=anomalies]{anomalies()}}, \code{\link[=movers]{movers()}}, \code{\link[=node_changes]{node_changes()}}, \code{summary()} of a fit, and \code{t()} use the edges where
-they are. Their results are those of the same network in memory, but for rounding and the
-solver's \code{tol}. Functions that need only a fit's positions work as always: among them are
+\code{\link[=anomalies]{anomalies()}}, \code{\link[=movers]{movers()}}, \code{\link[=node_changes]{node_changes()}}, \code{summary()} and \code{t()} use the edges where they are.
+Their results are those of the same network in memory, but for rounding and the solver's
+\code{tol}. Functions that need only a fit's positions work as always: among them are
 \code{\link[=positions]{positions()}}, \code{\link[=slice_distances]{slice_distances()}}, \code{\link[=iso_mirror]{iso_mirror()}} and \code{\link[=trajectories]{trajectories()}}.
 
 All others stop, and say that they need the network on one machine. So do \code{debias = TRUE},

@@ -51,7 +51,7 @@ expect_same_results <- function(calls, held, whole) {
   }
 }
 
-embedding_calls <- alist(duase(x), duase(x, 3))
+embedding_calls <- alist(duase(x), duase(x, 3), summary(x))
 
 analysis_calls <- alist(
   summary(x), positions(x, nodes = 2:4, at = 2), iso_mirror(x), change_points(x), anomalies(x),

@@ -84,6 +84,17 @@ test_that("a saved fit keeps its positions, and a closed cluster is an error", {
   expect_identical(positions(saved), positions(fit))
 })
 
+test_that("each job finds its worker, even if the nodes change places, as those of mirai do", {
+  cluster <- local_socket_cluster(3)
+  network <- as_multiplex(events, cluster = cluster)
+  team <- lease_team(network$edges$lease)
+  team$cluster <- cluster[c(2, 3, 1)]
+  expect_identical(subset(t(network)), subset(t(as_multiplex(events))))
+  team$cluster <- cluster[c(1, 3, 1)]
+  expect_error(duase(network, 2), "lost worker 2 of 3", class = "duase_error")
+  expect_error(as_multiplex(events, cluster = team$cluster), "3 nodes, but 2 workers answered")
+})
+
 test_that("workers keep only what is in use, and need the package", {
   cluster <- local_socket_cluster(2)
   network <- as_multiplex(events, cluster = cluster)
