@@ -66,8 +66,8 @@ as_multiplex.arrow_dplyr_query <- as_multiplex.tbl_lazy # nolint: object_name_li
 
 # As lazy_source(), for the columns that `wanted` names, and without the rows that are `missing`.
 open_lazy_table <- function(x, wanted, optional, by, missing) {
-  engine <- lazy_engine(x)
   example <- example_row(x)
+  engine <- lazy_engine(x)
   # The example's own layers would be refused as those of row 1.
   columns <- find_spell_columns(example[0, , drop = FALSE], wanted, optional)
   check_lazy_layers(x, engine, example, columns)

@@ -7,9 +7,6 @@
 # An engine that is not known here has no `seconds`, and groups by each distinct time.
 lazy_engine <- function(x) {
   is_sql <- inherits(x, "tbl_lazy")
-  rlang::check_installed(
-    c("dplyr", if (is_sql) c("DBI", "dbplyr") else "arrow"), "to count the rows of a lazy table."
-  )
   common <- list(
     text = identity, literal = identity, fetch = fetch_from_database,
     number = function(column, example) bquote(.(column) * 1),

@@ -1,8 +1,22 @@
 # The rows of a lazy table, and the one question that is ever asked of them: a grouped count.
 
-# The first row, from which the columns' names and types are read.
+is_lazy <- function(x) {
+  inherits(x, c("tbl_lazy", "Dataset", "ArrowTabular", "arrow_dplyr_query"))
+}
+
+# The first row, from which the columns' names, types and time zones are read.
 example_row <- function(x) {
-  as.data.frame(dplyr::collect(utils::head(dplyr::ungroup(x), 1)))
+  packages <- c("dplyr", if (inherits(x, "tbl_lazy")) c("DBI", "dbplyr") else "arrow")
+  rlang::check_installed(packages, "to count the rows of a lazy table.")
+  stream <- x
+  while (inherits(stream, "arrow_dplyr_query")) stream <- stream$.data
+  if (inherits(stream, "RecordBatchReader")) {
+    abort("A stream of Arrow batches can be read only once. Store it with dplyr::compute() first.")
+  }
+  row <- as.data.frame(dplyr::collect(utils::head(dplyr::ungroup(x), 1)))
+  # See on_clock().
+  zone <- attr(x, "duase_zone")
+  if (is.null(zone)) row else lubridate::with_tz(row, zone)
 }
 
 # A `query` of the `columns` of `x` under the names of their roles, with weights as weight1, ...

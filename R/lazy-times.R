@@ -73,6 +73,11 @@ survey_stamps <- function(source, stamp = quote(time), ends = NULL, step = NULL,
     ))
   }
   if (length(survey$rows) == 0) refuse_changed_table()
+  if (inherits(source$example$time, c("Date", "POSIXct"))) {
+    survey[c("first", "last")] <- lapply(survey[c("first", "last")], function(at) {
+      `attributes<-`(as.double(at), attributes(source$example$time))
+    })
+  }
   if (!is.null(step)) survey$stamp <- as.double(survey$stamp)
   # Engines give groups in any order, and messages name the first value.
   sorted <- order(if (is.null(step)) as_sortable(survey$first) else survey$stamp, method = "radix")
@@ -91,15 +96,7 @@ survey_dates <- function(source, by) {
   number <- if (is_days) engine$days(quote(time)) else engine$seconds(quote(time))
   survey_at <- function(step) {
     stamp <- if (is_days) call("floor", number) else bquote(floor((.(number)) / .(step)))
-    if (!isTRUE(engine$loses_dates)) {
-      return(survey_stamps(source, stamp, quote(time), step))
-    }
-    survey <- survey_stamps(source, stamp, number, step)
-    ends <- c("first", "last")
-    survey[ends] <- lapply(survey[ends], function(at) {
-      `attributes<-`(as.double(at), attributes(example))
-    })
-    survey
+    survey_stamps(source, stamp, if (isTRUE(engine$loses_dates)) number else quote(time), step)
   }
   if (is_days) {
     return(survey_at(seconds_per_day))

@@ -5,7 +5,7 @@ as_network_like <- function(x, network) {
   calendar <- network$calendar
   # Points are periods only if they follow each other as periods do.
   unit <- calendar$unit %||% if (identical(implied_unit(calendar), calendar$step)) calendar$step
-  new <- if (is.data.frame(x)) table_like(x, network, unit) else as_multiplex(x)
+  new <- if (is.data.frame(x) || is_lazy(x)) table_like(x, network, unit) else as_multiplex(x)
   if (has_finer_times(new$calendar, calendar, unit)) {
     new <- regroup_times(new, unit, network$transform)
   }
@@ -17,14 +17,24 @@ as_network_like <- function(x, network) {
 
 table_like <- function(x, network, unit) {
   by <- NULL
-  if (has_column(x, "time") && is.null(attr(x, "network_traits")$calendar)) {
-    column <- find_column("time", "time", x)
-    times <- x[[column]]
+  rows <- if (is_lazy(x)) example_row(x) else x
+  if (has_column(rows, "time") && is.null(attr(x, "network_traits")$calendar)) {
+    column <- find_column("time", "time", rows)
+    times <- rows[[column]]
     zone <- network$calendar$zone
-    if (inherits(times, "POSIXt") && !is.null(zone)) x[[column]] <- lubridate::with_tz(times, zone)
+    if (inherits(times, "POSIXt") && !is.null(zone)) x <- on_clock(x, column, zone)
     if (can_group(times[1], unit)) by <- unit
   }
   as_multiplex(x, by = by, directed = network$directed, bipartite = network$bipartite)
+}
+
+on_clock <- function(x, column, zone) {
+  if (is_lazy(x)) {
+    # A query, as Arrow's own objects would keep the attribute for their owner too.
+    return(structure(dplyr::select(x, dplyr::everything()), duase_zone = zone))
+  }
+  x[[column]] <- lubridate::with_tz(x[[column]], zone)
+  x
 }
 
 # New times may also be plain labels, such as "later".

@@ -111,6 +111,15 @@ for (engine in intersect(tested_engines(), names(engine_openers))) {
     expect_as_collected(store(rbind(ties, ties)), time = c("time", "end"), by = "month")
   })
 
+  test_that(on_engine("new events are read as the fitted ones were"), {
+    store <- local_engine(engine)
+    withr::local_seed(1)
+    draw <- function(first) events_at(random_instants(300, first, 5, "Asia/Kolkata"), letters[1:5])
+    fit <- duase(as_multiplex(draw("2023-01-01"), by = "day", directed = FALSE), 2)
+    later <- draw("2023-01-06")
+    expect_equal(embed_new(fit, store(later)), embed_new(fit, later))
+  })
+
   test_that(on_engine("the pieces go straight to the workers of a cluster"), {
     store <- local_engine(engine)
     cluster <- local_socket_cluster(2)
@@ -233,5 +242,14 @@ for (engine in intersect(tested_engines(), c("duckdb", "arrow"))) {
     table <- store(events, c(from = ids, to = ids, time = "ENUM('late', 'never', 'early')"))
     expect_identical(expect_as_collected(table), as_multiplex(events))
     expect_as_collected(table, missing = "c")
+  })
+}
+
+if ("arrow" %in% tested_engines()) {
+  test_that("arrow: a table is read, and a stream that would lose rows is refused", {
+    events <- data.frame(from = c("a", "b", "a"), to = c("b", "a", "b"))
+    expect_identical(as_multiplex(arrow::arrow_table(events)), as_multiplex(events))
+    stream <- dplyr::filter(arrow::as_record_batch_reader(events), from != "c")
+    expect_error(as_multiplex(stream), "only once", class = "duase_error")
   })
 }
