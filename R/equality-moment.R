@@ -81,10 +81,10 @@ training_fit <- function(network, over, d) {
 # the mean length.
 directions_of <- function(fit, side) {
   rows <- stored_rows(fit, side)
-  vectors <- rows$values * rep(sqrt(inverse_values(fit$values)), each = length(rows$node))
-  sizes <- sqrt(rowSums(vectors^2))
+  inverses <- inverse_values(fit$values)
+  sizes <- sqrt(drop(rows$values^2 %*% inverses))
   kept <- sizes > direction_rounding * max(sizes)
-  rows$values <- vectors * (kept / pmax(sizes, mean(sizes[kept])))
+  rows$values <- rows$values * tcrossprod(kept / pmax(sizes, mean(sizes[kept])), sqrt(inverses))
   rows
 }
 

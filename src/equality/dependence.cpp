@@ -39,14 +39,15 @@ struct Sums {
 };
 
 // `sampled_exposure` is the sum of squared exposures over all rows of R, as the sample gives it.
-Sums add_up(const CellIndex& index, const std::vector<RowCell>& cells, const UsedGroups& used,
+Sums add_up(const CellIndex& index, const CellBatches& cells, const UsedGroups& used,
             const Exposure& exposure, const Sample& sample, double sampled_exposure,
             Executor& executor) {
   Sums sums{std::vector<double>(sample.slots.size() * used.size()),
             std::vector<double>(used.size())};
   double earlier = 0;
   std::size_t visited = 0;
-  for (const auto& [cell, level, squares, weight] : cells) {
+  const auto add = [&](const RowCell& own) {
+    const auto& [cell, level, squares, weight] = own;
     if (++visited % kCellsPerPoll == 0) executor.poll();
     double sampled_squares = level * level * sampled_exposure;
     for (const auto* value = cell.begin; value != cell.end; ++value) {
@@ -65,14 +66,15 @@ Sums add_up(const CellIndex& index, const std::vector<RowCell>& cells, const Use
     sums.own += weight * weight * squares * sampled_squares;
     sums.shuffled_pairs += 2 * earlier * weight * squares;
     earlier += weight * squares;
-  }
+  };
+  cells([&](const std::vector<RowCell>& batch) { std::for_each(batch.begin(), batch.end(), add); });
   return sums;
 }
 
 }  // namespace
 
-double variance_ratio(const CellIndex& index, const std::vector<RowCell>& cells,
-                      const UsedGroups& used, const Exposure& exposure, Executor& executor) {
+double variance_ratio(const CellIndex& index, const CellBatches& cells, const UsedGroups& used,
+                      const Exposure& exposure, Executor& executor) {
   const auto freedom = static_cast<double>(exposure.size() - 1);
   if (freedom == 1) return 1;
   const Sample sample(used.size());

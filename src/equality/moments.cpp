@@ -16,6 +16,8 @@ namespace {
 
 constexpr std::size_t kNodesPerTask = 64;
 constexpr std::size_t kCellsPerPoll = 1 << 10;
+// The directions of a large network are far apart, and waiting for each was most of the cost.
+constexpr std::size_t kCellsAhead = 8;
 constexpr double kRoundingError = 1e-12;
 
 // For cells c with weights e_c and vectors a_c and b_c, the sum over c != c' of
@@ -69,30 +71,26 @@ class Row {
         cubes_(d),
         within_pair_(d) {}
 
-  // `mirror` is the cell's direction in its partner's row, if it lies there too, and
-  // `mirror_weight` that row's weight over this one's. Two cells of one undirected pair meet in the
-  // rows of both its ends, which covary.
-  void add(const CellIndex::Cell& cell, const double* direction, const double* mirror = nullptr,
-           double mirror_weight = 0) {
+  // `own` has its direction's leverage as its weight. `mirror` is the cell's direction in its
+  // partner's row, if it lies there too, and `mirror_weight` that row's weight over this one's. Two
+  // cells of one undirected pair meet in the rows of both its ends, which covary.
+  void add(const RowCell& own, double cubes, const double* direction,
+           const double* mirror = nullptr, double mirror_weight = 0) {
     if (++visited_ % kCellsPerPoll == 0) executor_->poll();
-    const Spread spread = spread_of(*index_, cell, *exposure_);
-    const double leverage = dot(direction, direction, d_);
-    if (spread.squares == 0 || leverage == 0) return;
-    project(cell, spread.level, direction);
-    moments_.mean += spread.squares * leverage;
-    squares_.add(spread.squares, direction, direction, leverage * leverage);
-    cubes_.add(std::abs(spread.cubes) * std::sqrt(leverage), direction, direction,
-               leverage * leverage);
-    cells_.push_back({cell, spread.level, spread.squares, leverage});
+    const auto& [cell, level, squares, leverage] = own;
+    project(cell, level, direction);
+    moments_.mean += squares * leverage;
+    squares_.add(squares, direction, direction, leverage * leverage);
+    cubes_.add(std::abs(cubes) * std::sqrt(leverage), direction, direction, leverage * leverage);
     if (mirror == nullptr) return;
     if (cell.partner != partner_) moments_.variance += within_pair_.take();
     partner_ = cell.partner;
-    within_pair_.add(spread.squares * std::sqrt(mirror_weight), direction, mirror,
+    within_pair_.add(squares * std::sqrt(mirror_weight), direction, mirror,
                      leverage * dot(mirror, mirror, d_));
   }
 
-  // Returns the row's moments, and starts the next row.
-  ShuffleMoments take() {
+  // Returns the moments of the row whose `cells` were added, and starts the next.
+  ShuffleMoments take(const CellBatches& cells) {
     const auto groups = static_cast<double>(exposure_->size());
     const double square_pairs = squares_.take();
     ShuffleMoments row = moments_;
@@ -102,12 +100,11 @@ class Row {
     if (square_pairs > 0) {
       row.excess = scatter() - row.mean;
       row.seen_variance =
-          row.variance * variance_ratio(*index_, cells_, used_, *exposure_, *executor_);
+          row.variance * variance_ratio(*index_, cells, used_, *exposure_, *executor_);
     }
     moments_ = {};
     used_.clear();
     sums_.clear();
-    cells_.clear();
     std::fill(level_.begin(), level_.end(), 0.0);
     return row;
   }
@@ -144,7 +141,6 @@ class Row {
   UsedGroups used_;
   std::vector<double> sums_;  // the projection in each used group
   std::vector<double> level_;
-  std::vector<RowCell> cells_;
   PairSum squares_;
   PairSum cubes_;
   PairSum within_pair_;
@@ -186,53 +182,92 @@ ShuffleMoments pattern_moments(const CellIndex& index, const Exposure& exposure,
                                Executor& executor) {
   const std::size_t nodes = index.comparison().nodes;
   const std::size_t d = directions.d();
-  const auto for_each_tested = [&](std::size_t node, const auto& visit) {
+  using Tested = std::vector<std::pair<CellIndex::Cell, const double*>>;
+  // Calls visit(cell, its cubes, its direction) for the cells of a node that can vary.
+  const auto for_each_tested = [&](std::size_t node, Tested& tested, const auto& visit) {
     if (held_out && !is_held_out(node)) return;
+    tested.clear();
     index.for_each_cell(node, [&](const CellIndex::Cell& cell) {
       if (held_out && !directed && !is_held_out(cell.partner)) return;
       const double* const direction = directions.find(cell.partner, cell.stratum);
-      if (direction != nullptr) visit(cell, direction);
+      if (direction == nullptr) return;
+      if (tested.size() < kCellsAhead) __builtin_prefetch(direction);
+      tested.emplace_back(cell, direction);
     });
+    for (std::size_t at = 0; at < tested.size(); ++at) {
+      const double* const ahead = tested[std::min(at + kCellsAhead, tested.size() - 1)].second;
+      for (const std::size_t axis : {std::size_t{0}, d / 2, d - 1})
+        __builtin_prefetch(ahead + axis);
+      const auto& [cell, direction] = tested[at];
+      const Spread spread = spread_of(index, cell, exposure);
+      const RowCell own{cell, spread.level, spread.squares, dot(direction, direction, d)};
+      if (own.squares != 0 && own.weight != 0) visit(own, spread.cubes, direction);
+    }
   };
 
-  std::vector<double> means(nodes);
-  executor.for_ranges(nodes, kNodesPerTask, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t node = begin; node < end; ++node) {
-      executor.poll();
-      for_each_tested(node, [&](const CellIndex::Cell& cell, const double* direction) {
-        means[node] += spread_of(index, cell, exposure).squares * dot(direction, direction, d);
-      });
-    }
-  });
-  const std::vector<double> weights = row_weights(std::move(means));
-
+  // Rows that covary need each other's weights beforehand.
   const bool pairs_covary = !directed && index.comparison().strata > 1;
+  std::vector<double> means(nodes);
+  executor.for_ranges(
+      pairs_covary ? nodes : 0, kNodesPerTask, [&](std::size_t begin, std::size_t end) {
+        Tested tested;
+        for (std::size_t node = begin; node < end; ++node) {
+          executor.poll();
+          for_each_tested(node, tested, [&](const RowCell& own, double, const double*) {
+            means[node] += own.squares * own.weight;
+          });
+        }
+      });
+  const std::vector<double> weights = row_weights(means);
+
   std::vector<ShuffleMoments> rows(nodes);
   executor.for_ranges(kWholeCall, nodes, kNodesPerTask, [&](std::size_t begin, std::size_t end) {
     Row row(index, exposure, d, executor);
+    Tested tested;
+    std::vector<RowCell> cells;
     for (std::size_t node = begin; node < end; ++node) {
-      for_each_tested(node, [&](const CellIndex::Cell& cell, const double* direction) {
-        if (pairs_covary && static_cast<std::size_t>(cell.partner) != node) {
-          row.add(cell, direction, directions.find(node, cell.stratum),
-                  weights[cell.partner] / weights[node]);
+      cells.clear();
+      for_each_tested(node, tested, [&](const RowCell& own, double cubes, const double* direction) {
+        const std::size_t partner = own.cell.partner;
+        if (pairs_covary && partner != node) {
+          row.add(own, cubes, direction, directions.find(node, own.cell.stratum),
+                  weights[partner] / weights[node]);
         } else {
-          row.add(cell, direction);
+          row.add(own, cubes, direction);
         }
+        cells.push_back(own);
       });
-      rows[node] = row.take();
+      rows[node] = row.take([&](const auto& use) { use(cells); });
+      means[node] = rows[node].mean;
     }
   });
-  return weighted_total(rows, weights);
+  return weighted_total(rows, row_weights(std::move(means)));
 }
 
 ShuffleMoments volume_moments(const CellIndex& index, const Exposure& exposure,
                               Executor& executor) {
+  const auto for_each_varying = [&](int node, const auto& visit) {
+    index.for_each_cell(node, [&](const CellIndex::Cell& cell) {
+      const Spread spread = spread_of(index, cell, exposure);
+      if (spread.squares != 0) visit({cell, spread.level, spread.squares, 1}, spread.cubes);
+    });
+  };
+  const int nodes = index.comparison().nodes;
   const double direction = 1;
   Row row(index, exposure, 1, executor);
-  for (int node = 0; node < index.comparison().nodes; ++node) {
-    index.for_each_cell(node, [&](const CellIndex::Cell& cell) { row.add(cell, &direction); });
+  for (int node = 0; node < nodes; ++node) {
+    for_each_varying(node,
+                     [&](const RowCell& own, double cubes) { row.add(own, cubes, &direction); });
   }
-  return row.take();
+  // This row is the whole network, so its cells are found again and not kept.
+  return row.take([&](const auto& use) {
+    std::vector<RowCell> cells;
+    for (int node = 0; node < nodes; ++node) {
+      cells.clear();
+      for_each_varying(node, [&](const RowCell& own, double) { cells.push_back(own); });
+      use(cells);
+    }
+  });
 }
 
 }  // namespace duase
