@@ -28,8 +28,7 @@ as.data.frame.duase_fit <- function(x, row.names = NULL, # nolint: object_name_l
   rows <- lapply(sides, stored_rows, fit = x)
   if (keeps_empty_rows(rows, empty)) rows <- lapply(rows, with_empty_rows)
   check_memory(96 * sum(lengths(lapply(rows, `[[`, "values"))), "The table of this fit")
-  tables <- unname(Map(side_table, rows, names(rows), list(x)))
-  list2DF(if (length(tables) == 1) tables[[1]] else Map(c, tables[[1]], tables[[2]]))
+  position_table(rows, x)
 }
 
 # A longer table takes over half a gigabyte.
@@ -64,29 +63,46 @@ with_empty_rows <- function(rows) {
   rows
 }
 
-# The columns for one side, by slice, then dimension, then node.
-side_table <- function(rows, side, fit) {
+# By side, then slice, then dimension, then node. Long columns of text are slow to copy and to
+# collect, so each is made once.
+position_table <- function(sides, fit) {
+  d <- length(fit$values)
+  firsts <- cumsum(c(0L, lengths(lapply(sides, `[[`, "nodes"))))[seq_along(sides)]
+  parts <- unname(Map(side_columns, sides, names(sides), firsts, list(fit)))
+  joined <- if (length(parts) == 1) parts[[1]] else Map(c, parts[[1]], parts[[2]])
+  table <- c(
+    list(node = joined$labels[joined$node]),
+    lapply(joined[c("side", "layer", "time")], rep.int, d * joined$sizes),
+    list(
+      dimension = rep.int(rep.int(seq_len(d), length(joined$sizes)), rep(joined$sizes, each = d)),
+      value = joined$value
+    )
+  )
+  # Nodes are looked up once, and not once for each row.
+  once <- with_node_data(c(list(node = joined$labels), lapply(table[-1], `[`, 0)), fit$network)
+  list2DF(c(table, lapply(once[-seq_along(table)], `[`, joined$node)))
+}
+
+# The `side`, `layer`, `time` and number of rows of each slice, and each coordinate's `value` and
+# `node`, which counts on from `first`.
+side_columns <- function(rows, side, first, fit) {
   network <- fit$network
   count <- length(rows$slices)
   d <- ncol(rows$values)
-  slices <- list(layer = NA_character_, time = NA_character_)
+  slices <- list(side = side, layer = NA_character_, time = NA_character_)
   if (fit$settings$unfolding == "double") {
     slices[[if (side == "sender") "layer" else "time"]] <- rows$slices
   } else if (count > 1) {
-    slices <- list(layer = network$layers, time = rep(network$times, each = length(network$layers)))
+    slices$layer <- network$layers
+    slices$time <- rep(network$times, each = length(network$layers))
   }
-  by_slice <- function(labels) rep.int(rep_len(labels, count), d * diff(rows$offsets))
-  row <- rows_in(rows, rep(seq_len(count), each = d))
-  dimension <- rep.int(rep.int(seq_len(d), count), rep(diff(rows$offsets), each = d))
-  node <- rows$node[row]
-  table <- list(
-    node = rows$nodes[node], side = rep.int(side, length(row)), layer = by_slice(slices$layer),
-    time = by_slice(slices$time), dimension = dimension,
-    value = rows$values[row + nrow(rows$values) * (dimension - 1)]
-  )
-  # Nodes are looked up once, and not once for each row.
-  once <- with_node_data(c(list(node = rows$nodes), lapply(table[-1], `[`, 0)), network)
-  c(table, lapply(once[-seq_along(table)], `[`, node))
+  sizes <- diff(rows$offsets)
+  starts <- outer(nrow(rows$values) * (seq_len(d) - 1), rows$offsets[-(count + 1)], "+") + 1
+  c(lapply(slices, rep_len, count), list(
+    sizes = sizes, labels = rows$nodes,
+    node = (first + rows$node)[rows_in(rows, rep(seq_len(count), each = d))],
+    value = rows$values[sequence(rep(sizes, each = d), starts)]
+  ))
 }
 
 #' @rdname as.data.frame.duase_fit

@@ -13,6 +13,9 @@
 #' * `"continues"`: the label is the same, or the one group comes from the other and goes to it.
 #' * `"moves"`: some nodes change group.
 #'
+#' Nodes that change group in the middle of a period lie between two groups in it. So a group that
+#' splits from one at a time and merges with another at the very next is taken for a move.
+#'
 #' The flows describe the labels, and are no test. If the number of groups is not clear-cut, neither
 #' are the splits and merges.
 #'
@@ -52,11 +55,12 @@ transitions <- function(groups, at = NULL) {
     )
   }
   count <- max(members$group)
-  steps <- Map(function(before, after) {
-    flows <- count_flows(members, before, after, count)
+  flows <- Map(count_flows, list(members), utils::head(times, -1), times[-1], count)
+  links <- without_passages(lapply(flows, group_links), diff(times) == 1)
+  steps <- Map(flows, links, f = function(flows, links) {
     cells <- which(t(flows) > 0, arr.ind = TRUE, useNames = FALSE)[, 2:1, drop = FALSE]
-    list(from = cells[, 1], to = cells[, 2], nodes = flows[cells], kind = flow_kinds(flows)[cells])
-  }, utils::head(times, -1), times[-1])
+    list(from = cells[, 1], to = cells[, 2], nodes = flows[cells], kind = flow_kinds(links)[cells])
+  })
   column <- function(name) unlist(lapply(steps, `[[`, name))
   step <- rep.int(seq_along(steps), lengths(lapply(steps, `[[`, "from")))
   structure(
@@ -86,15 +90,46 @@ count_flows <- function(members, before, after, count) {
 # majority, which a large move gives too, and all, which one wrong label would spoil.
 most_members <- 3 / 4
 
-# The kind of each flow of count_flows().
-flow_kinds <- function(flows) {
+# For the groups of count_flows(), whether each later one `comes_from` each earlier one, and whether
+# the earlier one `goes_to` it.
+group_links <- function(flows) {
   inactive <- nrow(flows)
   stays <- flows[-inactive, -inactive, drop = FALSE]
   diag(stays) <- diag(stays) + pmin(flows[inactive, -inactive], flows[-inactive, inactive])
-  comes_from <- stays > 0 & stays >= most_members * colSums(stays)[col(stays)]
-  goes_to <- stays > 0 & stays >= most_members * rowSums(stays)[row(stays)]
-  kinds <- ifelse(row(stays) == col(stays) | (comes_from & goes_to), "continues", "moves")
-  kinds[goes_to & colSums(goes_to)[col(stays)] > 1] <- "merges"
-  kinds[comes_from & rowSums(comes_from)[row(stays)] > 1] <- "splits"
+  list(
+    comes_from = stays > 0 & stays >= most_members * colSums(stays)[col(stays)],
+    goes_to = stays > 0 & stays >= most_members * rowSums(stays)[row(stays)]
+  )
+}
+
+is_split <- function(links) {
+  links$comes_from & rowSums(links$comes_from)[row(links$comes_from)] > 1
+}
+
+is_merge <- function(links) {
+  links$goes_to & colSums(links$goes_to)[col(links$goes_to)] > 1
+}
+
+# Unlinks each group that splits off in one step and joins another in the next, if both of those
+# steps are `single`.
+without_passages <- function(links, single) {
+  for (step in which(single[-1] & utils::head(single, -1))) {
+    splits <- is_split(links[[step]])
+    merges <- is_merge(links[[step + 1]])
+    # Groups that only meet their siblings again have not gone anywhere.
+    is_passing <- colSums(splits) > 0 & rowSums(merges) > 0 &
+      rowSums(crossprod(splits) * tcrossprod(merges)) == 1
+    links[[step]]$comes_from[, is_passing] <- FALSE
+    links[[step + 1]]$goes_to[is_passing, ] <- FALSE
+  }
+  links
+}
+
+# The kind of each flow of count_flows().
+flow_kinds <- function(links) {
+  is_both <- links$comes_from & links$goes_to
+  kinds <- ifelse(row(is_both) == col(is_both) | is_both, "continues", "moves")
+  kinds[is_merge(links)] <- "merges"
+  kinds[is_split(links)] <- "splits"
   cbind(rbind(kinds, "enters"), "leaves")
 }

@@ -116,3 +116,22 @@ test_that("groups that are apart only at first are found in an undirected networ
     expect_identical(found_events(network), history$events)
   }
 })
+
+test_that("nodes that change group in the middle of a period move, and split nothing", {
+  for (seed in 1:3) {
+    withr::local_seed(seed)
+    groups <- matrix(rep(1:3, each = 60), 180, 16)
+    groups[1:20, 8:16] <- 2
+    halves <- as.data.frame(sample_history(groups, degree = 15))
+    halves$time <- (as.integer(halves$time) + 1) %/% 2
+    flows <- transitions(cluster_nodes(duase(as_multiplex(halves)), over = "time"))
+    expect_false(any(flows$kind %in% c("splits", "merges")))
+    expect_gte(sum(flows$nodes[flows$kind == "moves" & flows$time %in% 4:5]), 18)
+  }
+})
+
+test_that("a group that is apart for one time and returns has split and merged", {
+  withr::local_seed(1)
+  history <- group_history(NULL, rep(50, 3), c(3, 1, 3), c(1, 2, 2), 1:3, c(1, 2, 2))
+  expect_identical(found_events(sample_history(history$groups, 50)), c("4 splits", "5 merges"))
+})
