@@ -116,8 +116,8 @@ without_passages <- function(links, single) {
   for (step in which(single[-1] & utils::head(single, -1))) {
     splits <- is_split(links[[step]])
     merges <- is_merge(links[[step + 1]])
-    # Groups that only meet their siblings again have not gone anywhere.
-    is_passing <- colSums(splits) > 0 & rowSums(merges) > 0 &
+    # One that meets its siblings again, or is most of the later group, has not gone anywhere.
+    is_passing <- colSums(splits) > 0 & rowSums(merges & !links[[step + 1]]$comes_from) > 0 &
       rowSums(crossprod(splits) * tcrossprod(merges)) == 1
     links[[step]]$comes_from[, is_passing] <- FALSE
     links[[step + 1]]$goes_to[is_passing, ] <- FALSE

@@ -48,6 +48,9 @@ flow is the first of these that holds:
 \item \code{"moves"}: some nodes change group.
 }
 
+Nodes that change group in the middle of a period lie between two groups in it. So a group that
+splits from one at a time and merges with another at the very next is taken for a move.
+
 The flows describe the labels, and are no test. If the number of groups is not clear-cut, neither
 are the splits and merges.
 }
