@@ -145,6 +145,14 @@ cpp_with_mean_loops <- function(network, others, least_share, runner) {
     .Call(`_duase_cpp_with_mean_loops`, network, others, least_share, runner)
 }
 
+cpp_scan_latest <- function(view, periods, model, signatures, ends, lags, weight_power, runner) {
+    .Call(`_duase_cpp_scan_latest`, view, periods, model, signatures, ends, lags, weight_power, runner)
+}
+
+cpp_find_labels <- function(labels, known) {
+    .Call(`_duase_cpp_find_labels`, labels, known)
+}
+
 cpp_check_network <- function(network, runner) {
     invisible(.Call(`_duase_cpp_check_network`, network, runner))
 }

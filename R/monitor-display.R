@@ -8,7 +8,7 @@ print.duase_monitor <- function(x, ...) {
   )
   if (nrow(raised) > 10) cat("The last 10:\n")
   print_rows(utils::tail(as.data.frame(raised), 10), 10)
-  if (!is.null(x$held)) cat("Held until it is complete: ", x$held$label, "\n", sep = "")
+  if (!is.null(x$held)) cat("Held until it is complete: ", x$held$network$times, "\n", sep = "")
   invisible(x)
 }
 
@@ -23,8 +23,12 @@ as.data.frame.duase_monitor <- function(x, ...) {
 #' @export
 autoplot.duase_monitor <- function(object, ...) {
   check_dots_empty(...)
-  points <- cbind(as.data.frame(object), place = object$trace$place)
-  if (nrow(points) == 0) abort("The monitor has judged no period yet. Give it some with update().")
+  watch <- check_monitor(object, "object")
+  is_new <- length(watch$trace$time) == 0
+  if (is_new) watch <- judge_history(watch)
+  points <- cbind(as.data.frame(watch), place = watch$trace$place)
+  # No alarm was raised for the history.
+  points$alarm <- points$alarm & !is_new
   raised <- points[points$alarm, ]
   ggplot2::ggplot(points, ggplot2::aes(.data$place, .data$evidence)) +
     ggplot2::geom_hline(yintercept = points$threshold[1], linetype = "dashed") +
@@ -38,6 +42,7 @@ autoplot.duase_monitor <- function(object, ...) {
     ) +
     ggplot2::labs(
       title = if (nrow(raised) == 0) "No alarm" else counted(nrow(raised), "alarm"),
+      subtitle = if (is_new) "Nothing is judged yet. This is the history, its known changes aside.",
       x = NULL, y = "Evidence of a change (-log10 p)", caption = "The dashed line is the threshold."
     ) +
     plot_theme()

@@ -1,5 +1,6 @@
-# How a monitor takes in events. A *period* is a list of its `label`, `start` and `length`, and of
-# the labels `from`, `to` and `layer` and the `weight` of its cells, as the network stores them.
+# How a monitor takes in events. They come as a *stretch*: some `times` of a `network` whose weights
+# are sums, so that more events can be added. If it `follows_on`, any time that it skips had no
+# event; otherwise that time was not observed.
 
 # Chance leaves less than this share of a period without events at the end of a busy record.
 uncovered_share <- 0.01
@@ -21,41 +22,43 @@ like_network <- function(network) {
   like
 }
 
-period_cells <- function(network, time) {
-  edges <- stored_edges(keep_slices(network, times = time))
-  list(
-    label = network$times[time], start = network$calendar$start[time],
-    length = network$calendar$length[time], from = network$senders[edges$from],
-    to = network$receivers[edges$to], layer = network$layers[edges$layer], weight = edges$weight
-  )
+new_stretch <- function(network, times, follows_on) {
+  list(network = undo_logarithm(network), times = times, follows_on = follows_on)
 }
 
-# Periods whose weights are sums, so that more events can be added. Where one `follows_on`, any time
-# since the period before it had no event; otherwise that time was not observed.
-split_periods <- function(network, times, follows_on = FALSE) {
-  network <- undo_logarithm(network)
-  lapply(times, function(time) c(period_cells(network, time), follows_on = follows_on))
+period_head <- function(network, time) {
+  calendar <- network$calendar
+  list(label = network$times[time], start = calendar$start[time], length = calendar$length[time])
 }
 
-# The period that was held and the new `periods`, in order, each once.
-join_held <- function(watch, periods) {
+# The last period of a stretch, as a stretch.
+hold_period <- function(stretch) {
+  network <- keep_slices(stretch$network, times = utils::tail(stretch$times, 1))
+  network["node_data"] <- list(NULL)
+  new_stretch(network, 1L, stretch$follows_on)
+}
+
+# The period that was held and the new `stretch`: a list of stretches that have each period once.
+join_held <- function(watch, stretch) {
   held <- watch$held
-  for (period in periods) check_unjudged(period, watch)
-  if (is.null(held)) {
-    return(periods)
+  if (!is.null(stretch)) check_unjudged(period_head(stretch$network, stretch$times), watch)
+  same <- stretch$network$times[stretch$times] %in% held$network$times
+  if (any(same)) {
+    if (watch$like$transform == "unknown") {
+      abort(
+        "The period ", quoted(held$network$times), " came in parts, with weights that ",
+        describe_transform(watch$like), ", so they cannot be added. Give each period whole."
+      )
+    }
+    labels <- stats::setNames(lapply(dimnames(held$network)[1:3], list), names(no_labels))
+    old <- code_cells(held$network, labels)
+    both <- code_cells(keep_slices(stretch$network, times = stretch$times[same]), old$labels)
+    both$cells <- Map(c, old$cells, both$cells)
+    held$network <- cells_network(both, held$network, named = TRUE)
+    stretch$times <- stretch$times[!same]
   }
-  same <- vapply(periods, `[[`, "", "label") == held$label
-  if (any(same) && watch$like$transform == "unknown") {
-    abort(
-      "The period ", quoted(held$label), " came in parts, with weights that ",
-      describe_transform(watch$like), ", so they cannot be added. Give each period whole."
-    )
-  }
-  for (period in periods[same]) held[cell_fields] <- Map(c, held[cell_fields], period[cell_fields])
-  c(list(held), periods[!same])
+  Filter(function(own) length(own$times) > 0, list(held, stretch))
 }
-
-cell_fields <- c("from", "to", "layer", "weight")
 
 check_same_times <- function(network, watch) {
   kind <- function(calendar) if (anyNA(calendar$start)) NA else calendar$dated
@@ -68,70 +71,50 @@ check_same_times <- function(network, watch) {
   }
 }
 
-check_unjudged <- function(period, watch) {
+check_unjudged <- function(periods, watch) {
   last <- watch$last
-  is_early <- !anyNA(watch$like$calendar$start) &&
-    (period$start <= last$start || period$start < (watch$held$start %||% -Inf))
-  if (is_early || period$label %in% watch$judged) {
+  held <- watch$held$network
+  is_early <- !anyNA(watch$like$calendar$start) &
+    (periods$start <= last$start | periods$start < (held$calendar$start %||% -Inf))
+  judged <- periods$label[is_early | periods$label %in% watch$judged]
+  if (length(judged) > 0) {
     abort(
-      "`events` has events for ", quoted(period$label), ", which is already judged. Nothing was ",
-      "taken in. The monitor takes events ",
-      if (is.null(watch$held)) "after " else "from ", quoted((watch$held %||% last)$label), "."
+      "`events` has events for ", quoted(judged[1]), ", which is already judged. Nothing was ",
+      "taken in. The monitor takes events ", if (is.null(held)) "after " else "from ",
+      quoted(held$times %||% last$label), "."
     )
   }
 }
 
-# The network of some `periods`, on the given `labels` or on those that they use. Labels that are
-# not among the given ones count as the last.
-periods_network <- function(periods, like, labels = NULL) {
-  cells <- lapply(stats::setNames(nm = cell_fields), function(field) {
-    unlist(lapply(periods, `[[`, field), use.names = FALSE)
-  })
-  used <- function(...) sort(distinct_in(list(...)), method = "radix")
-  if (is.null(labels)) {
-    labels <- lapply(cells[c("from", "to", "layer")], used)
-    if (!like$bipartite) labels$from <- labels$to <- used(labels$from, labels$to)
+# Judges the periods of a stretch, as many at once as have no silence between them.
+take_periods <- function(watch, stretch) {
+  network <- stretch$network
+  times <- stretch$times
+  is_empty <- colSums(cells_per_slice(network)) == 0
+  while (length(times) > 0) {
+    periods <- period_head(network, times)
+    before <- Map(function(last, own) c(last, utils::head(own, -1)), watch$last, periods)
+    ends <- before$start + before$length
+    skips <- stretch$follows_on & before$length > 0 & periods$start > ends + before$length / 2
+    if (skips[1]) {
+      label <- format_times(ends[1], watch$like$calendar)
+      watch <- judge_silence(watch, list(label = label, start = ends[1]))
+    }
+    judged <- length(watch$judged)
+    if (is_empty[times[1]]) {
+      period <- period_head(network, times[1])
+      watch <- mark_judged(judge_silence(watch, period), period)
+    } else {
+      count <- min(which((skips | is_empty[times])[-1]), length(times), watch$lens$life)
+      watch <- judge_periods(watch, keep_slices(network, times = times[seq_len(count)]))
+    }
+    times <- times[-seq_len(length(watch$judged) - judged)]
   }
-  events <- Map(cells[names(labels)], labels, f = function(own, known) {
-    coded(data.table::chmatch(own, known, length(known)), known)
-  })
-  counts <- vapply(periods, function(period) length(period$from), 1L)
-  events$time <- coded(rep.int(seq_along(periods), counts), as.character(seq_along(periods)))
-  events$weight <- cells$weight
-  collect_network(events, directed = like$directed, bipartite = like$bipartite)
+  watch
 }
 
-# A whole period, with each cell once and the history's transform.
-close_period <- function(period, like) {
-  if (length(period$from) > 0) {
-    network <- periods_network(list(period), like)
-    if (like$transform != "unknown") network <- transform_weights(network, like$transform)
-    period[cell_fields] <- period_cells(network, 1)[cell_fields]
-  }
-  period
-}
-
-# How many usual periods lie between the window's last and a later `start`.
-periods_until <- function(watch, start) {
-  starts <- c(vapply(watch$window, `[[`, 0, "start"), start)
-  if (anyNA(starts) || is.unsorted(starts, strictly = TRUE)) {
-    return(1)
-  }
-  diff(utils::tail(even_spacing(starts, watch$like$calendar)$place, 2))
-}
-
-take_period <- function(watch, period) {
-  last <- watch$last
-  calendar <- watch$like$calendar
-  end <- last$start + last$length
-  if (period$follows_on && last$length > 0 && period$start > end + last$length / 2) {
-    silence <- list(label = format_times(end, calendar), start = end)
-    watch <- judge_silence(watch, silence)
-  }
-  period <- close_period(period, watch$like)
-  judge <- if (length(period$from) == 0) judge_silence else judge_period
-  watch <- judge(watch, period)
-  watch$last <- period[c("label", "start", "length")]
-  watch$judged <- c(watch$judged, period$label)
+mark_judged <- function(watch, periods) {
+  watch$last <- lapply(periods, utils::tail, 1)
+  watch$judged <- c(watch$judged, periods$label)
   watch
 }

@@ -16,16 +16,19 @@ fewest_history_periods <- 12
 #' that ends within a period holds that period open too.
 #'
 #' @section Method:
-#' The monitor keeps the edges of the last 96 periods, or of three seasons if that is more, and so
-#' an update costs the same however long it has run. After each period it asks whether a shift began
-#' in one of the last 8, under the model of ordinary movement that [change_points()] describes. It
-#' follows up to 500 of the busiest nodes on each side. A sixth view is the share of the weight on
-#' nodes and layers that are new to it. An empty period is an alarm if no recent one was empty.
+#' The monitor keeps the edges of about the last 96 periods, or of three seasons if that is more,
+#' and so an update costs the same however long it has run. After each period it asks whether a
+#' shift began in one of the last 8, under the model of ordinary movement that [change_points()]
+#' describes. It follows up to 500 of the busiest nodes on each side. A further view is the share of
+#' the weight on nodes and layers that are new to it. An empty period is an alarm if no recent one
+#' was empty.
 #'
-#' Every 32 periods, and soon after an alarm, it finds its bases and nodes again, which takes
-#' the newcomers in. It leaves the last 12 periods out of that, so that new periods are compared
-#' with others that the bases were not fitted to. After an alarm it takes the next period as the
-#' new state. Changes that [change_points()] finds in the history are allowed for, and not reported.
+#' At least every 32 periods, and soon after an alarm, it learns its bases, its nodes and their
+#' movement again, which takes the newcomers in. The bases are those of the busiest 5,000 nodes,
+#' summed over time and scaled by their degrees. They leave out the last 12 periods, so that new
+#' periods are compared with others that they were not fitted to. After an alarm it takes the next
+#' period as the new state. Changes that [change_points()] finds in the history are allowed for, and
+#' not reported.
 #'
 #' @inheritParams change_points
 #' @param x The history: a network with at least 12 times that are not gaps, anything that
@@ -41,7 +44,7 @@ fewest_history_periods <- 12
 #' @return `monitor()` and `update()` return a monitor: plain data of class `duase_monitor`, which
 #'   [saveRDS()] keeps. Its plot and [as.data.frame()] give each judged `time`, its `evidence`
 #'   (minus the base-10 logarithm of the smallest p-value), the `threshold`, and whether it is an
-#'   `alarm`.
+#'   `alarm`. Until a period is judged, the plot shows how those of the history score.
 #'
 #'   `alarms()` returns a data frame with a row for each alarm: the `time` that raised it, the time
 #'   `since` which the network has differed, `what` and `score` as in [change_points()], and up to
@@ -80,19 +83,19 @@ monitor <- function(x, false_alarm = 0.01, d = NULL, season = NULL,
   history <- keep_slices(network, times = kept)
   study <- study_changes(duase(history, d), "level", formals(change_points)$level, season)
   seasons <- study$movement$seasons
-  recent <- utils::tail(seq_along(kept), window_length(seasons))
+  recent <- keep_slices(history, times = utils::tail(seq_along(kept), window_length(seasons)))
+  found <- code_cells(recent, no_labels)
   watch <- list(
     like = like_network(history), false_alarm = false_alarm, d = study$d, seasons = seasons,
     finds_season = is.null(season), judged = network$times[seq_len(last - !whole[last])],
-    last = split_periods(network, last - !whole[last])[[1]][c("label", "start", "length")],
-    held = if (!whole[last]) split_periods(network, last)[[1]],
-    window = lapply(recent, function(time) {
-      c(period_cells(history, time), place = history$calendar$place[time])
-    }),
+    last = period_head(network, last - !whole[last]),
+    held = if (!whole[last]) hold_period(new_stretch(network, last, FALSE)),
+    labels = found$labels,
+    window = split_periods(cells_network(found, recent), recent$calendar$place),
     changes = list(place = history$calendar$place[study$found$at], kind = study$found$kind),
     trace = no_trace, alarms = no_alarms, format_version = monitor_format_version
   )
-  structure(refresh_lens(watch), class = c("duase_monitor", "duase_result"))
+  structure(learn_window(watch), class = c("duase_monitor", "duase_result"))
 }
 
 no_trace <- list(time = character(), place = numeric(), evidence = numeric(), alarm = logical())
@@ -112,7 +115,7 @@ update.duase_monitor <- function(object, events = NULL, complete = NULL, ...,
   watch <- check_monitor(object, "object")
   if (!is.null(complete)) check_flag(complete)
   is_table <- is.data.frame(events)
-  periods <- list()
+  stretch <- NULL
   if (!is.null(events) && !(is_table && nrow(events) == 0)) {
     network <- as_network_like(events, watch$like)
     refuse_presence(network, "A monitor")
@@ -120,14 +123,17 @@ update.duase_monitor <- function(object, events = NULL, complete = NULL, ...,
     has_events <- colSums(cells_per_slice(network)) > 0
     # A table's factor levels are no record of a period, but a network's empty times are.
     times <- which(has_events | (!is_table & !network$times %in% watch$judged))
-    periods <- split_periods(network, times, follows_on = is_table)
+    stretch <- new_stretch(network, times, follows_on = is_table)
     complete <- complete %||% (!is_table && utils::tail(is_covered(network), 1))
   }
-  periods <- join_held(watch, periods)
-  closed <- length(periods) - !isTRUE(complete)
-  watch["held"] <- list(if (closed >= 0 && closed < length(periods)) periods[[closed + 1]])
-  for (period in periods[seq_len(max(closed, 0))]) watch <- take_period(watch, period)
-  watch
+  stretches <- join_held(watch, stretch)
+  watch["held"] <- list(NULL)
+  open <- length(stretches)
+  if (open > 0 && !isTRUE(complete)) {
+    watch$held <- hold_period(stretches[[open]])
+    stretches[[open]]$times <- utils::head(stretches[[open]]$times, -1)
+  }
+  Reduce(take_periods, stretches, watch)
 }
 
 #' @rdname monitor
@@ -143,7 +149,7 @@ check_monitor <- function(watch, arg) {
   if (is_number(watch$format_version) && watch$format_version > monitor_format_version) {
     abort("This monitor was saved by a newer version of duase. Update the package to use it.")
   }
-  parts <- c("like", "last", "window", "lens", "tallies", "changes", "trace", "alarms")
+  parts <- c("like", "last", "labels", "window", "lens", "studies", "changes", "trace", "alarms")
   if (!all(vapply(unclass(watch)[parts], is.list, NA)) || !is_number(watch$false_alarm)) {
     abort("This monitor's fields were edited. Make it again with monitor().")
   }

@@ -24,7 +24,7 @@ normal_scores <- function(scan) {
 model_log_p <- function(scan) {
   freedom <- mean_score * scan$tail_count
   excess <- (scan$scores - mean_score * scan$count) * sqrt(scan$tail_count / scan$count)
-  trust <- if (scan$count > 1) model_trust else 1
+  trust <- ifelse(scan$count > 1, model_trust, 1)
   log_p <- stats::pchisq(freedom + excess, freedom, lower.tail = FALSE, log.p = TRUE)
   replace(trust * log_p, scan$too_thin, 0)
 }
@@ -73,24 +73,30 @@ tail_log_p <- function(scores, tail) {
 
 # How far each score of `scan` lies above the `usual`, in standard deviations.
 standing <- function(scan, usual) {
-  z <- t((t(normal_scores(scan)) - usual["centre", ]) / usual["spread", ])
-  if (!"event" %in% colnames(z)) {
+  own <- usual[, colnames(scan$scores), drop = FALSE]
+  z <- t((t(normal_scores(scan)) - own["centre", ]) / own["spread", ])
+  if (!"event" %in% colnames(usual)) {
     return(z)
   }
-  # At either end a shift rests on one period, and has an event's tail.
-  ends <- c(2, nrow(z))
+  ends <- lone_shifts(scan)
   as_event <- (normal_scores(scan)[ends, ] - usual["centre", "event"]) / usual["spread", "event"]
   z[ends, ] <- pmin(z[ends, ], as_event)
   z
 }
 
+# The rows of a scan in which a shift rests on one period, and so has an event's tail.
+lone_shifts <- function(scan) {
+  scan$lone %||% c(2, nrow(scan$scores))
+}
+
 # For one view, the `z` and the `log_p` of one try at every period and kind.
 judge_scan <- function(scan, usual) {
   z <- standing(scan, usual)
-  among <- stats::pt(z, rep(usual["df", ], each = nrow(z)), lower.tail = FALSE, log.p = TRUE)
+  df <- rep(usual["df", colnames(z)], each = nrow(z))
+  among <- stats::pt(z, df, lower.tail = FALSE, log.p = TRUE)
   log_p <- pmax(model_log_p(scan), among - log(alike_views))
   if (!is.null(attr(usual, "tail"))) {
-    is_lone <- colnames(z)[col(z)] == "event" | row(z) %in% c(2, nrow(z))
+    is_lone <- colnames(z)[col(z)] == "event" | row(z) %in% lone_shifts(scan)
     log_p[is_lone] <- pmax(log_p, tail_log_p(normal_scores(scan), attr(usual, "tail")))[is_lone]
   }
   list(z = z, log_p = log_p)

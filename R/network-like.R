@@ -42,6 +42,9 @@ can_group <- function(time, unit) {
   if (is.null(unit) || is.na(time)) {
     return(FALSE)
   }
+  if (inherits(time, c("Date", "POSIXt"))) {
+    return(is.character(unit))
+  }
   # Any order of day and month shows whether it is a date.
   readings <- lapply(c("dmy", "mdy"), function(order) {
     read_time_names(as_label(time), is.character(unit), order)

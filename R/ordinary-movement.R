@@ -44,19 +44,14 @@ ordinary_motions <- function(span) {
 # `axis` is from axis_of(), for the periods of the `views`. `season` is as in change_points(), and
 # `sloped` makes a straight line part of every series. `changes` are those that are already known.
 learn_movement <- function(views, axis, season = NULL, sloped = FALSE, changes = no_changes) {
-  exposure <- pmax(axis$exposure, .Machine$double.eps)
-  strain <- log(exposure / stats::median(exposure))
-  ramp <- (axis$places - axis$places[1]) / diff(range(axis$places))
   movement <- list(
     views = lapply(views, function(view) {
       c(view, list(weights = rep(1, length(view$floors)), overlap = 1))
     }),
-    axis = axis, motions = ordinary_motions(diff(range(axis$places))),
-    # Tamed weights and 0/1 edges are not proportional to exposure, so its effect is estimated.
-    known = cbind(outer(strain, if (any(strain != 0)) 0:2 else 0, "^"), if (sloped) axis$places),
-    trends = cbind(ramp, trend_bend * (2 * ramp - 1)^2),
+    motions = ordinary_motions(diff(range(axis$places))),
     seasons = if (is.numeric(season)) season, persistence = 0
   )
+  movement <- on_axis(movement, axis, sloped = sloped)
   while (is.null(season) && !is.null(found <- find_season(movement, changes))) {
     movement$seasons <- c(movement$seasons, found)
   }
@@ -70,15 +65,33 @@ learn_movement <- function(views, axis, season = NULL, sloped = FALSE, changes =
   movement
 }
 
-# Adds the series' `weights`, from what the `design` leaves of them, and the `count` of independent
-# series that they amount to.
+# Sets the `axis` of a movement, and the effects that follow from it: those that are `known`, and
+# the `trends`. They are in the units of the `usual` axis.
+on_axis <- function(movement, axis, usual = axis, sloped = FALSE) {
+  exposure <- function(axis) pmax(axis$exposure, .Machine$double.eps)
+  strain <- log(exposure(axis) / stats::median(exposure(usual)))
+  ramp <- (axis$places - usual$places[1]) / diff(range(usual$places))
+  # Tamed weights and 0/1 edges are not proportional to exposure, so its effect is estimated.
+  known <- cbind(outer(strain, if (any(strain != 0)) 0:2 else 0, "^"), if (sloped) axis$places)
+  trends <- cbind(ramp, trend_bend * (2 * ramp - 1)^2)
+  replace(movement, c("axis", "known", "trends"), list(axis, known, trends))
+}
+
+# Adds the series' `weights`, from what the `design` leaves of them, and their series_counts().
 weigh_series <- function(view, design) {
   factors <- qr(design)
   explained <- crossprod(qr.Q(factors)[, seq_len(factors$rank), drop = FALSE], view$values)
   weights <- (pmax(view$squares - colSums(explained^2), 0) + view$floors)^variance_power
   view$weights <- weights / sum(weights)
-  view$count <- max(1, 1 / (view$overlap * sum(view$weights^2)))
+  counts <- series_counts(sum(view$weights^2), sum(view$weights^3), view$overlap)
+  view[names(counts)] <- counts
   view
+}
+
+# From the sums of the `squares` and `cubes` of weights that add up to 1: the `count` of independent
+# series that they amount to, and the `tail_count` of equal series whose sum would be as skewed.
+series_counts <- function(squares, cubes, overlap) {
+  lapply(list(count = 1 / (overlap * squares), tail_count = squares^3 / cubes^2 / overlap), pmax, 1)
 }
 
 # Periods two apart differ by 1 + rho times as much as neighbours do. Medians ignore changes.
@@ -196,7 +209,7 @@ whiten_view <- function(view, movement, changes) {
 
 # For each view, a list of
 # * `scores`: periods x `kinds`, near chi-squared with `mean_score * count` degrees of freedom;
-# * `count`, and the `tail_count` of equal series whose sum would be as skewed;
+# * `count` and `tail_count`, as in series_counts();
 # * which scores are `too_thin` to be judged, as they rest on one period of a few edges;
 # * the `freedom` that the design leaves; and the `shares` of the motions.
 scan_movement <- function(movement, changes, kinds) {
@@ -207,9 +220,8 @@ scan_movement <- function(movement, changes, kinds) {
     together <- rep(1L, length(view$weights))
     scan <- run_motions(cpp_scan_series, view, movement, design, signatures, together)
     scan$scores <- matrix(view$count * scan$scores, nrow(design), dimnames = list(NULL, kinds))
-    tail_count <- max(1, sum(view$weights^2)^3 / sum(view$weights^3)^2 / view$overlap)
     scan$too_thin <- rests_on(view$is_thin %||% logical(nrow(design)), kinds)
-    c(scan, count = view$count, tail_count = tail_count)
+    c(scan, view[c("count", "tail_count")])
   })
 }
 

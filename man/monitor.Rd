@@ -52,7 +52,7 @@ more may come for a data frame, and for a network that covers only part of that 
 \code{monitor()} and \code{update()} return a monitor: plain data of class \code{duase_monitor}, which
 \code{\link[=saveRDS]{saveRDS()}} keeps. Its plot and \code{\link[=as.data.frame]{as.data.frame()}} give each judged \code{time}, its \code{evidence}
 (minus the base-10 logarithm of the smallest p-value), the \code{threshold}, and whether it is an
-\code{alarm}.
+\code{alarm}. Until a period is judged, the plot shows how those of the history score.
 
 \code{alarms()} returns a data frame with a row for each alarm: the \code{time} that raised it, the time
 \code{since} which the network has differed, \code{what} and \code{score} as in \code{\link[=change_points]{change_points()}}, and up to
@@ -73,16 +73,19 @@ that ends within a period holds that period open too.
 
 \section{Method}{
 
-The monitor keeps the edges of the last 96 periods, or of three seasons if that is more, and so
-an update costs the same however long it has run. After each period it asks whether a shift began
-in one of the last 8, under the model of ordinary movement that \code{\link[=change_points]{change_points()}} describes. It
-follows up to 500 of the busiest nodes on each side. A sixth view is the share of the weight on
-nodes and layers that are new to it. An empty period is an alarm if no recent one was empty.
+The monitor keeps the edges of about the last 96 periods, or of three seasons if that is more,
+and so an update costs the same however long it has run. After each period it asks whether a
+shift began in one of the last 8, under the model of ordinary movement that \code{\link[=change_points]{change_points()}}
+describes. It follows up to 500 of the busiest nodes on each side. A further view is the share of
+the weight on nodes and layers that are new to it. An empty period is an alarm if no recent one
+was empty.
 
-Every 32 periods, and soon after an alarm, it finds its bases and nodes again, which takes
-the newcomers in. It leaves the last 12 periods out of that, so that new periods are compared
-with others that the bases were not fitted to. After an alarm it takes the next period as the
-new state. Changes that \code{\link[=change_points]{change_points()}} finds in the history are allowed for, and not reported.
+At least every 32 periods, and soon after an alarm, it learns its bases, its nodes and their
+movement again, which takes the newcomers in. The bases are those of the busiest 5,000 nodes,
+summed over time and scaled by their degrees. They leave out the last 12 periods, so that new
+periods are compared with others that they were not fitted to. After an alarm it takes the next
+period as the new state. Changes that \code{\link[=change_points]{change_points()}} finds in the history are allowed for, and
+not reported.
 }
 
 \examples{

@@ -472,6 +472,34 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_scan_latest
+Rcpp::List cpp_scan_latest(const Rcpp::List& view, const Rcpp::List& periods, const Rcpp::List& model, const Rcpp::List& signatures, int ends, int lags, double weight_power, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_scan_latest(SEXP viewSEXP, SEXP periodsSEXP, SEXP modelSEXP, SEXP signaturesSEXP, SEXP endsSEXP, SEXP lagsSEXP, SEXP weight_powerSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type view(viewSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type periods(periodsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type signatures(signaturesSEXP);
+    Rcpp::traits::input_parameter< int >::type ends(endsSEXP);
+    Rcpp::traits::input_parameter< int >::type lags(lagsSEXP);
+    Rcpp::traits::input_parameter< double >::type weight_power(weight_powerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scan_latest(view, periods, model, signatures, ends, lags, weight_power, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_find_labels
+std::vector<int> cpp_find_labels(const Rcpp::CharacterVector& labels, const Rcpp::List& known);
+RcppExport SEXP _duase_cpp_find_labels(SEXP labelsSEXP, SEXP knownSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type known(knownSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_find_labels(labels, known));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_check_network
 void cpp_check_network(const Rcpp::List& network, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_check_network(SEXP networkSEXP, SEXP runnerSEXP) {
@@ -1022,6 +1050,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_modest_activity", (DL_FUNC) &_duase_cpp_modest_activity, 3},
     {"_duase_cpp_tame_by_activity", (DL_FUNC) &_duase_cpp_tame_by_activity, 3},
     {"_duase_cpp_with_mean_loops", (DL_FUNC) &_duase_cpp_with_mean_loops, 4},
+    {"_duase_cpp_scan_latest", (DL_FUNC) &_duase_cpp_scan_latest, 8},
+    {"_duase_cpp_find_labels", (DL_FUNC) &_duase_cpp_find_labels, 2},
     {"_duase_cpp_check_network", (DL_FUNC) &_duase_cpp_check_network, 2},
     {"_duase_cpp_number_distinct", (DL_FUNC) &_duase_cpp_number_distinct, 3},
     {"_duase_cpp_lists_one_way", (DL_FUNC) &_duase_cpp_lists_one_way, 3},

@@ -50,4 +50,11 @@ inline Signature read_signature(const Rcpp::List& signature, std::size_t count) 
           read_numbers(signature, "push", count)};
 }
 
+inline std::vector<Signature> read_signatures(const Rcpp::List& signatures, std::size_t count) {
+  require_intact(signatures.size() > 0);
+  std::vector<Signature> read;
+  for (const Rcpp::List signature : signatures) read.push_back(read_signature(signature, count));
+  return read;
+}
+
 }  // namespace duase

@@ -12,15 +12,11 @@ Rcpp::List cpp_scan_series(const Rcpp::List& view, const Rcpp::List& periods,
   duase::Executor executor = duase::make_executor(runner);
   const duase::SeriesSet series = duase::view_series(view);
   const std::size_t count = Rf_nrows(view["values"]);
-  duase::require_intact(groups.size() == series.count && signatures.size() > 0 &&
+  duase::require_intact(groups.size() == series.count &&
                         std::is_sorted(groups.begin(), groups.end()));
-  std::vector<duase::Signature> traces;
-  for (const Rcpp::List signature : signatures) {
-    traces.push_back(duase::read_signature(signature, count));
-  }
-  const duase::Scan scan = duase::scan_series(series, duase::from_zero(groups, series.count),
-                                              duase::read_periods(periods, count),
-                                              duase::read_model(model), traces, executor);
+  const duase::Scan scan = duase::scan_series(
+      series, duase::from_zero(groups, series.count), duase::read_periods(periods, count),
+      duase::read_model(model), duase::read_signatures(signatures, count), executor);
   return Rcpp::List::create(Rcpp::_["scores"] = scan.scores, Rcpp::_["shares"] = scan.shares,
                             Rcpp::_["freedom"] = scan.freedom);
 }

@@ -1,26 +1,19 @@
 #include "series/scan.h"
 
-#define EIGEN_DONT_PARALLELIZE
-#define EIGEN_PERMANENTLY_DISABLE_STUPID_WARNINGS
-#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <optional>
 
+#include "series/ratios.h"
+
 namespace duase {
 namespace {
 
-constexpr std::size_t kTilesPerTask = 8;
 constexpr int kShareIterations = 20;
-// In log probability: a motion this far behind the likeliest, both with a change and without, is
-// left out of a series' average, and one this improbable is not tried.
-constexpr double kUnlikely = 1.5;
+// In log probability: a motion this improbable is not tried.
 constexpr double kImpossible = 12;
-
-using Tile = Eigen::Array<double, kSeriesLanes, Eigen::Dynamic>;
-using Lanes = Eigen::Array<double, kSeriesLanes, 1>;
 
 // The motions fitted to every series.
 class MotionFit {
@@ -28,15 +21,14 @@ class MotionFit {
   MotionFit(const SeriesSet& series, const Periods& periods, const MotionModel& model,
             const std::vector<Signature>& signatures, Executor& executor)
       : series_(series),
-        length_(static_cast<Eigen::Index>(periods.count())),
         whiteners_(model.motions.size()),
         squares_(motions(), series.count),
         chances_(motions(), series.count) {
     executor.for_each(whiteners_.size(), [&](std::size_t motion) {
       whiteners_[motion].emplace(model.motions[motion], periods, signatures);
     });
-    for_tiles(executor, [&](std::size_t first, int width, const Tile& tile) {
-      Tile whitened(kSeriesLanes, length_);
+    for_tiles(series, periods, executor, [&](std::size_t first, int width, const Tile& tile) {
+      Tile whitened(kSeriesLanes, tile.cols());
       Lanes sums;
       for (int motion = 0; motion < motions(); ++motion) {
         const Whitener& model = whitener(motion);
@@ -65,26 +57,6 @@ class MotionFit {
   const std::vector<int>& by_share() const { return by_share_; }
   Eigen::ArrayXd shares() const { return followers_ / followers_.sum(); }
 
-  // Calls task(first series, number of series, their centred values). One thread sees all the
-  // tiles of kTilesPerTask in turn.
-  template <typename Task>
-  void for_tiles(Executor& executor, const Task& task) const {
-    const auto run = [&](std::size_t begin, std::size_t end) {
-      Tile tile(kSeriesLanes, length_);
-      for (std::size_t first = begin; first < end; first += kSeriesLanes) {
-        const int width = static_cast<int>(std::min<std::size_t>(kSeriesLanes, end - first));
-        tile.setZero();
-        for (int lane = 0; lane < width; ++lane) {
-          const Eigen::Map<const Eigen::ArrayXd> values(series_.values + (first + lane) * length_,
-                                                        length_);
-          tile.row(lane) = (values - values.mean()).transpose();
-        }
-        task(first, width, tile);
-      }
-    };
-    executor.for_ranges(series_.count, kTilesPerTask * kSeriesLanes, run);
-  }
-
  private:
   // By expectation-maximisation. `chances_` goes from log likelihoods to log probabilities.
   void learn_shares(const Eigen::ArrayXd& prior) {
@@ -112,7 +84,6 @@ class MotionFit {
   }
 
   const SeriesSet& series_;
-  Eigen::Index length_;
   std::vector<std::optional<Whitener>> whiteners_;
   Eigen::ArrayXXd squares_;
   Eigen::ArrayXXd chances_;
@@ -121,25 +92,10 @@ class MotionFit {
   std::vector<int> by_share_;
 };
 
-// Single precision is enough for a score, and its logarithms are several times as fast.
-using Scores = Eigen::ArrayXf;
-
-// What one motion says of every change in one series.
-struct Term {
-  double weight;  // its log probability with no change
-  double best;    // and with the likeliest change
-  Scores left;    // the share of the sum of squares that each change leaves
-};
-
-// Bartlett's correction keeps a likelihood ratio near its chi-squared law in short series.
-double ratio_power(const MotionFit& fit) {
-  return std::max(fit.whitener(0).freedom() - 1.5, 0.0) / 2;
-}
-
 // The terms of each series in a tile, for the motions that are likely with a change or without.
 std::vector<std::vector<Term>> likely_terms(const MotionFit& fit, std::size_t first, int width,
                                             const Tile& tile, Eigen::Index changes) {
-  constexpr float kLeastLeft = 1e-12F;
+  const double power = ratio_power(fit.whitener(0).freedom());
   std::vector<std::vector<Term>> terms(width);
   Tile whitened(kSeriesLanes, tile.cols());
   Tile gains(kSeriesLanes, changes);
@@ -160,37 +116,21 @@ std::vector<std::vector<Term>> likely_terms(const MotionFit& fit, std::size_t fi
       const double weight = fit.chances(first + lane)[motion];
       const double inverse = 1 / fit.squares(motion, first + lane);
       const double left = std::max<double>(1 - most[lane] * inverse, kLeastLeft);
-      const double best = weight - ratio_power(fit) * std::log(left);
+      const double best = weight - power * std::log(left);
       top_best[lane] = std::max(top_best[lane], best);
-      if (weight < top_weight[lane] - kUnlikely && best < top_best[lane] - kUnlikely) continue;
+      if (is_unlikely(weight - top_weight[lane], best - top_best[lane])) continue;
       const auto shares = 1 - gains.row(lane).transpose() * inverse;
       terms[lane].push_back({weight, best, shares.cast<float>().max(kLeastLeft)});
     }
   }
   for (int lane = 0; lane < width; ++lane) {
-    const auto is_unlikely = [&](const Term& term) {
-      return term.weight < top_weight[lane] - kUnlikely && term.best < top_best[lane] - kUnlikely;
+    const auto is_behind = [&](const Term& term) {
+      return is_unlikely(term.weight - top_weight[lane], term.best - top_best[lane]);
     };
     std::vector<Term>& own = terms[lane];
-    own.erase(std::remove_if(own.begin(), own.end(), is_unlikely), own.end());
+    own.erase(std::remove_if(own.begin(), own.end(), is_behind), own.end());
   }
   return terms;
-}
-
-// A series' log likelihood ratio for every change.
-Scores log_ratios(std::vector<Term>& terms, double power) {
-  double total = 0;
-  for (const Term& term : terms) total += std::exp(term.weight);
-  Scores top = Scores::Zero(terms[0].left.size());
-  for (Term& term : terms) {
-    term.left = static_cast<float>(term.weight - std::log(total)) -
-                static_cast<float>(power) * term.left.log();
-    top.head(top.size()) = top.max(term.left);  // A block is never resized.
-  }
-  if (terms.size() == 1) return top;
-  Scores sum = Scores::Zero(top.size());
-  for (const Term& term : terms) sum += (term.left - top).max(-30).exp();
-  return (top + sum.log()).max(0);
 }
 
 }  // namespace
@@ -200,23 +140,19 @@ Scan scan_series(const SeriesSet& series, const std::vector<int>& groups, const 
                  Executor& executor) {
   const MotionFit fit(series, periods, model, signatures, executor);
   const auto changes = static_cast<Eigen::Index>(periods.count() * signatures.size());
-  const auto touched = static_cast<float>(model.touched);
-  const auto knee = static_cast<float>(model.knee);
+  const double power = ratio_power(fit.whitener(0).freedom());
   // Each task adds to sums of its own, so that rounding does not depend on the threads.
-  constexpr std::size_t kPerTask = kTilesPerTask * kSeriesLanes;
-  std::vector<Eigen::ArrayXXd> sums(divide_up(series.count, kPerTask));
-  fit.for_tiles(executor, [&](std::size_t first, int width, const Tile& tile) {
-    const std::size_t begin = first - first % kPerTask;
-    Eigen::ArrayXXd& own = sums[first / kPerTask];
-    const int last_group = groups[std::min(begin + kPerTask, series.count) - 1];
+  std::vector<Eigen::ArrayXXd> sums(divide_up(series.count, kSeriesPerTask));
+  for_tiles(series, periods, executor, [&](std::size_t first, int width, const Tile& tile) {
+    const std::size_t begin = first - first % kSeriesPerTask;
+    Eigen::ArrayXXd& own = sums[first / kSeriesPerTask];
+    const int last_group = groups[std::min(begin + kSeriesPerTask, series.count) - 1];
     if (first == begin) own.setZero(changes, last_group - groups[begin] + 1);
     std::vector<std::vector<Term>> terms = likely_terms(fit, first, width, tile, changes);
     for (int lane = 0; lane < width; ++lane) {
-      Scores ratio = log_ratios(terms[lane], ratio_power(fit));
-      if (ratio.maxCoeff() > knee) ratio = ratio.min(knee) + knee * (ratio.max(knee) / knee).log();
-      ratio += (touched + (1 - touched) * (-ratio).max(-30).exp()).log();
       own.col(groups[first + lane] - groups[begin]) +=
-          2 * series.weights[first + lane] * ratio.cast<double>();
+          2 * series.weights[first + lane] *
+          series_scores(terms[lane], power, model).cast<double>();
     }
   });
   const Eigen::ArrayXd shares = fit.shares();
@@ -224,7 +160,7 @@ Scan scan_series(const SeriesSet& series, const std::vector<int>& groups, const 
             {shares.data(), shares.data() + fit.motions()},
             fit.whitener(0).freedom()};
   for (std::size_t task = 0; task < sums.size(); ++task) {
-    Eigen::Map<Eigen::ArrayXXd>(&scan.scores[changes * groups[task * kPerTask]], changes,
+    Eigen::Map<Eigen::ArrayXXd>(&scan.scores[changes * groups[task * kSeriesPerTask]], changes,
                                 sums[task].cols()) += sums[task];
   }
   return scan;
@@ -234,7 +170,7 @@ void whiten_series(const SeriesSet& series, const Periods& periods, const Motion
                    Executor& executor, double* whitened) {
   const std::vector<Signature> none;
   const MotionFit fit(series, periods, model, none, executor);
-  fit.for_tiles(executor, [&](std::size_t first, int width, const Tile& tile) {
+  for_tiles(series, periods, executor, [&](std::size_t first, int width, const Tile& tile) {
     Tile residuals(kSeriesLanes, tile.cols());
     int last_motion = -1;
     for (int lane = 0; lane < width; ++lane) {

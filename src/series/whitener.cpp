@@ -21,6 +21,21 @@ void for_each_vector(const Kernel& kernel) {
   });
 }
 
+// Calls kernel(state, step, lane) for `count` steps. Each vector of a period has a state that
+// starts at zero, and they take turns, so that none waits for its own last step.
+template <typename Kernel>
+void run_recursion(std::size_t count, const Kernel& kernel) {
+  run_vectorised([&](auto width) DUASE_INLINE {
+    std::array<Vector<width>, kSeriesLanes / width> states{};
+    for (std::size_t step = 0; step < count; ++step) {
+#pragma GCC unroll 4
+      for (int part = 0; part < kSeriesLanes / width; ++part) {
+        kernel(states[part], step, part * width);
+      }
+    }
+  });
+}
+
 std::vector<double> in_first_lane(const double* column, std::size_t count) {
   std::vector<double> tile(count * kSeriesLanes);
   for (std::size_t t = 0; t < count; ++t) tile[t * kSeriesLanes] = column[t];
@@ -150,25 +165,22 @@ std::vector<double> Whitener::inverse_information(const Signature& signature) co
 }
 
 void Whitener::filter(const double* series, double* whitened) const {
-  for_each_vector([&](auto forecast, int lane) DUASE_INLINE {
-    for (std::size_t t = 0; t < count_; ++t) {
-      decltype(forecast) value;
-      load(value, series + t * kSeriesLanes + lane);
-      store(scale_[t] * (value - forecast), whitened + t * kSeriesLanes + lane);
-      forecast = keep_[t] * forecast + learn_[t] * value;
-    }
+  run_recursion(count_, [&](auto& forecast, std::size_t t, int lane) DUASE_INLINE {
+    auto value = forecast;
+    load(value, series + t * kSeriesLanes + lane);
+    store(scale_[t] * (value - forecast), whitened + t * kSeriesLanes + lane);
+    forecast = keep_[t] * forecast + learn_[t] * value;
   });
 }
 
 void Whitener::filter_backwards(double* whitened) const {
-  for_each_vector([&](auto later, int lane) DUASE_INLINE {
-    for (std::size_t t = count_; t-- > 0;) {
-      decltype(later) value;
-      load(value, whitened + t * kSeriesLanes + lane);
-      value *= scale_[t];
-      store(value + learn_[t] * later, whitened + t * kSeriesLanes + lane);
-      later = keep_[t] * later - value;
-    }
+  run_recursion(count_, [&](auto& later, std::size_t step, int lane) DUASE_INLINE {
+    const std::size_t t = count_ - 1 - step;
+    auto value = later;
+    load(value, whitened + t * kSeriesLanes + lane);
+    value *= scale_[t];
+    store(value + learn_[t] * later, whitened + t * kSeriesLanes + lane);
+    later = keep_[t] * later - value;
   });
 }
 
@@ -213,9 +225,11 @@ std::vector<double> Whitener::project(const double* whitened) const {
   return sums;
 }
 
-void Whitener::squares(const double* series, double* scratch, double* squares) const {
-  filter(series, scratch);
-  const std::vector<double> sums = project(scratch);
+void Whitener::squares(const double* series, double* whitened, double* squares,
+                       std::size_t latest) const {
+  filter(series, whitened);
+  const std::vector<double> sums = project(whitened);
+  if (latest > 0) subtract(sums, count_ - latest, whitened);
   std::copy_n(sums.begin(), kSeriesLanes, squares);
   for (std::size_t at = kSeriesLanes; at < sums.size(); ++at) {
     squares[at % kSeriesLanes] -= sums[at] * sums[at];
@@ -224,13 +238,18 @@ void Whitener::squares(const double* series, double* scratch, double* squares) c
 
 void Whitener::residuals(const double* series, double* whitened) const {
   filter(series, whitened);
-  const std::vector<double> sums = project(whitened);
+  subtract(project(whitened), 0, whitened);
+}
+
+// Takes out the effects that project() found, from period `first` on.
+void Whitener::subtract(const std::vector<double>& sums, std::size_t first,
+                        double* whitened) const {
   for_each_vector([&](auto along, int lane) DUASE_INLINE {
     for (std::size_t axis = 0; axis < basis_.size(); ++axis) {
       load(along, &sums[(axis + 1) * kSeriesLanes + lane]);
       const double* shape = basis_[axis].data();
       const std::size_t count = count_;
-      for (std::size_t t = 0; t < count; ++t) {
+      for (std::size_t t = first; t < count; ++t) {
         add_to(whitened + t * kSeriesLanes + lane, -shape[t] * along);
       }
     }

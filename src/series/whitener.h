@@ -51,16 +51,25 @@ class Whitener {
   // The geometric mean variance of a forecast's error, in which sums of squares are measured.
   double unit() const { return unit_; }
 
-  // Writes the whitened residuals of the series; or just each one's sum of squares.
+  // One over the standard deviation of each period's forecast error, if the effects were known.
+  const std::vector<double>& scales() const { return scale_; }
+  // The whitened effects, orthonormal. Their first coordinates are the periods.
+  const std::vector<std::vector<double>>& basis() const { return basis_; }
+
+  // Multiplies the series by W.
+  void filter(const double* series, double* whitened) const;
+  // Writes the whitened residuals of the series; or each one's sum of squares, and the residuals
+  // of just the `latest` periods.
   void residuals(const double* series, double* whitened) const;
-  void squares(const double* series, double* scratch, double* squares) const;
+  void squares(const double* series, double* whitened, double* squares,
+               std::size_t latest = 0) const;
   // For a change of each signature at each period, the part of that sum that it would remove.
   // `whitened` is overwritten. The signatures follow each other in `gains`.
   void gains(double* whitened, double* gains) const;
 
  private:
-  void filter(const double* series, double* whitened) const;
   std::vector<double> project(const double* whitened) const;
+  void subtract(const std::vector<double>& sums, std::size_t first, double* whitened) const;
   void filter_backwards(double* whitened) const;
   void correlate(const Signature& signature, const double* weighted, double* products) const;
   std::vector<double> whitened_column(const double* column) const;
@@ -74,8 +83,8 @@ class Whitener {
   // The forecast a of the autoregression follows a_(t+1) = keep_t a_t + learn_t y_t.
   std::vector<double> keep_;
   std::vector<double> learn_;
-  std::vector<double> scale_;               // one over the standard deviation of y_t - a_t
-  std::vector<std::vector<double>> basis_;  // the whitened effects, orthonormal
+  std::vector<double> scale_;
+  std::vector<std::vector<double>> basis_;
   std::vector<std::vector<double>> inverse_information_;
   int freedom_ = 0;
   double log_determinant_ = 0;

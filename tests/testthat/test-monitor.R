@@ -22,9 +22,11 @@ test_that("a change raises one alarm, which says when, what and who", {
   expect_true(all(strsplit(raised$nodes, ", ")[[1]] %in% paste0("n", 1:8)))
   trace <- tidy(watch)
   expect_equal(trace$time, format(as.Date("2024-02-10") + 0:18))
-  expect_equal(trace$alarm, trace$evidence >= -log10(0.01 / 1200))
+  expect_equal(trace$alarm, trace$evidence >= -log10(0.01 / 2400))
   expect_output(print(watch), "19 periods, up to 2024-02-28, with 1 alarm.*complete: 2024-02-29")
   expect_drawable(watch)
+  # Before any update, the plot has the 40 days of the history but for the first 8.
+  expect_equal(nrow(autoplot(watch_from(events))$data), 32)
   expect_equal(nrow(tidy(update(watch, complete = TRUE))), 20)
 })
 
@@ -46,7 +48,7 @@ test_that("any way of cutting the events gives the same monitor, also in another
     # Every event is in exactly one cell.
     days <- as_multiplex(events, by = "day", transform = transform)
     expect_equal(
-      vapply(update(cut, complete = TRUE)$window, function(period) sum(period$weight), 0),
+      vapply(update(cut, complete = TRUE)$window, function(period) sum(kept_weights(period)), 0),
       unname(c(period_sums(days)[, 1]))
     )
   }
@@ -109,8 +111,78 @@ test_that("ordinary movement seldom raises an alarm, and the monitor stops growi
     update(monitor(subset(network, end = 36)), subset(network, start = 37))
   })
   expect_equal(sum(vapply(watches, function(watch) nrow(alarms(watch)), 0)), 0)
-  expect_length(watches$Q7$window, 96)
+  expect_lt(length(watches$Q7$window), 96 + 32)
   expect_equal(watches$Q4$seasons, 7)
+})
+
+test_that("the scan of the latest periods is that of each series cut short there", {
+  set.seed(6)
+  places <- cumsum(sample(1:2, 40, TRUE))
+  values <- t(autoregressions(70, 40, 0.6, 1)) + outer(1:40 >= 33, stats::rnorm(70))
+  variances <- stats::runif(40, 0.5, 2)
+  # The second effect begins among the periods that are judged.
+  design <- cbind(1, 1:40 >= 36, stats::rnorm(40))
+  scan <- function(cpp_function, end, motions, weights, ...) {
+    kept <- seq_len(end)
+    view <- list(values = values[kept, ], floors = rep(0.5, 70), weights = weights)
+    movement <- list(
+      axis = list(places = places[kept]), motions = motions, persistence = 0.5,
+      trends = places[kept] / 50
+    )
+    view$variances <- variances[kept]
+    signatures <- lapply(c("shift", "gradual"), change_signature, movement)
+    run_motions(cpp_function, view, movement, design[kept, ], signatures, ...)
+  }
+  # So large a prior fixes the shares. The whole scan leaves out motions by a rule that looks at all
+  # its periods, so with several they agree only roughly.
+  motions <- ordinary_motions(50) * rep(c(1, 1, 1, 1, 1e9), each = nrow(ordinary_motions(50)))
+  for (rows in list(3, 9, 14, seq_len(nrow(motions)))) {
+    some <- motions[rows, , drop = FALSE]
+    latest <- scan(cpp_scan_latest, 40, some, rep(1, 70), 10, 4, 0)
+    whole <- vapply(31:40, function(end) {
+      scores <- scan(cpp_scan_series, end, some, rep(1 / 70, 70), rep(1L, 70))$scores
+      matrix(scores, end)[end - 0:3, ]
+    }, matrix(0, 4, 2))
+    tolerance <- if (length(rows) == 1) 1e-4 else 0.05
+    expect_equal(latest$scores, c(aperm(whole, c(1, 3, 2))), tolerance = tolerance)
+  }
+  weights <- (colSums(stats::lm.wfit(design, values, 1 / variances)$residuals^2 / variances) +
+    0.5 / exp(mean(log(variances))))^0.75
+  latest <- scan(cpp_scan_latest, 40, motions, rep(1, 70), 1, 4, 0.75)
+  expect_equal(c(latest$squares, latest$cubes), colSums(outer(weights / sum(weights), 2:3, "^")))
+})
+
+test_that("cuts do not matter as nodes and layers come and go, nor when it learns again", {
+  set.seed(7)
+  time <- rep(1:150, each = 150)
+  node <- function() paste0("n", time %/% 3 + sample.int(25, length(time), TRUE))
+  events <- data.frame(from = node(), to = node(), layer = 9 - time %/% 20, time)
+  for (bipartite in c(TRUE, FALSE)) {
+    history <- as_multiplex(events[time <= 30, ], directed = bipartite, bipartite = bipartite)
+    start <- monitor(history)
+    later <- events[time > 30, ]
+    whole <- update(start, later, complete = TRUE)
+    pieces <- split(later, sort(sample.int(9, nrow(later), TRUE)))
+    cut <- update(Reduce(update, pieces, start), complete = TRUE)
+    expect_equal(tidy(cut), tidy(whole), tolerance = 1e-6)
+    expect_equal(alarms(cut), alarms(whole), tolerance = 1e-6)
+    # The window has the events of its periods, and has forgotten the first layer.
+    kept <- events[time > 150 - length(whole$window), ]
+    cells <- as.data.frame(window_network(whole))
+    expect_equal(rowsum(cells$weight, as.character(cells$layer))[, 1], c(table(kept$layer)))
+    expect_setequal(as.character(c(cells$from, cells$to)), c(kept$from, kept$to))
+    expect_false("9" %in% unlist(whole$labels$layer))
+  }
+})
+
+test_that("a change among the many rare nodes of a sparse log is found", {
+  set.seed(8)
+  designs <- new.env()
+  sys.source(system.file("bench", "daily-designs.R", package = "duase"), designs)
+  log <- designs$simulate_daily_log(0.05, days = 66, change_day = 61)
+  network <- as_multiplex(log$events, by = "day")
+  watch <- monitor(subset(network, end = "2023-02-20"))
+  expect_equal(alarms(update(watch, subset(network, start = "2023-02-21")))$since, "2023-03-02")
 })
 
 test_that("GDELT raises alarms for two wars, and flights for the pandemic", {
