@@ -1,5 +1,5 @@
 # One day's update of a monitor against a refit, on the simulated daily log, and whether updates
-# slow down over 1,100 days of the same traffic. Times are of CPU, on one thread. Usage, from the root:
+# slow down over 1,100 days of the same traffic, in CPU time on one thread. Usage, from the root:
 # Rscript inst/bench/monitor-speed.R [days]
 
 library(duase)
