@@ -209,22 +209,24 @@ check_team <- function(team) {
 }
 
 lost_worker <- function(team, rank, why) {
-  paste0("The cluster has lost ", worker_name(team, rank), ": ", why, ".")
+  name <- if (is.na(rank)) "a worker" else worker_name(team, rank)
+  paste0("The cluster has lost ", name, ": ", why, ".")
 }
 
 # A sentence, or NULL if every worker has replied.
 find_failure <- function(team, replies, ticket) {
   lost <- function(node, why) lost_worker(team, team$route[node], why)
   if (inherits(replies, "error")) {
-    # The error does not say whose it is.
-    is_silent <- function(rank) inherits(try_workers(team$cluster[rank], 1, is.null), "error")
-    rank <- Position(is_silent, seq_along(team$cluster))
-    error <- conditionMessage(replies)
-    return(if (is.na(rank)) paste0("The cluster failed: ", error, ".") else lost(rank, error))
+    # The error does not say whose it is, and not every kind of cluster can call one node alone.
+    is_silent <- function(node) {
+      alone <- team$cluster[node]
+      inherits(alone, "cluster") && inherits(try_workers(alone, 1, is.null), "error")
+    }
+    return(lost(Position(is_silent, seq_along(team$cluster)), conditionMessage(replies)))
   }
   is_stray <- function(reply) !is.list(reply) || !identical(reply[["ticket"]], ticket)
-  rank <- Position(is_stray, replies)
-  if (!is.na(rank)) lost(rank, "it has stopped, or is still answering an earlier call")
+  node <- Position(is_stray, replies)
+  if (!is.na(node)) lost(node, "it has stopped, or is still answering an earlier call")
 }
 
 # Ctrl-C takes effect once `code` has run, so that no reply is left unread. A second does not wait.

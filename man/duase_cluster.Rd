@@ -17,9 +17,9 @@ Every worker needs the same version of duase. \code{vignette("engines")} shows h
 
 \code{\link[=duase]{duase()}}, \code{\link[=ase]{ase()}}, \code{\link[=uase]{uase()}}, \code{\link[=select_dimension]{select_dimension()}}, \code{\link[=singular_values]{singular_values()}}, \code{\link[=change_points]{change_points()}},
 \code{\link[=anomalies]{anomalies()}}, \code{\link[=movers]{movers()}}, \code{\link[=node_changes]{node_changes()}}, \code{summary()} and \code{t()} use the edges where they are.
-Their results are those of the same network in memory, but for rounding and the solver's
-\code{tol}. Functions that need only a fit's positions work as always: among them are
-\code{\link[=positions]{positions()}}, \code{\link[=slice_distances]{slice_distances()}}, \code{\link[=iso_mirror]{iso_mirror()}} and \code{\link[=trajectories]{trajectories()}}.
+Their results are those of the same network in memory, but for rounding and the solver's \code{tol}.
+Functions that need only a fit's positions work as always: among them are \code{\link[=positions]{positions()}},
+\code{\link[=slice_distances]{slice_distances()}}, \code{\link[=iso_mirror]{iso_mirror()}} and \code{\link[=trajectories]{trajectories()}}.
 
 All others stop, and say that they need the network on one machine. So do \code{debias = TRUE},
 cross-validation and absent nodes; and \code{augment = TRUE} needs a given \code{d}. \code{\link[=subset]{subset()}} collects:
@@ -28,20 +28,21 @@ cross-validation and absent nodes; and \code{augment = TRUE} needs a given \code
 
 \section{Memory and speed}{
 
-A worker holds 8 bytes an edge, or 16 with weights, and about twice that while it builds or
+A worker holds 8 bytes an edge, or 16 with weights, and up to three times that while it builds or
 embeds its part. The analyses of change make up to three more copies while they run. This process
 holds the labels, the positions and the solver's basis, which grow with the nodes, layers and
 times, and not with the edges. A worker frees its part at the first call to the cluster after the
 network and its fits have been removed and collected as garbage.
 
 Each step of the solver sends two or four numbers for every sender and layer to each worker, and
-gets as many back. With more layers than times, it sends as many for every receiver and time too.
+gets as many back. With no more times than layers, it sends them for every receiver and time too.
 So a cluster pays where each node has many edges. To follow senders, \code{\link[=change_points]{change_points()}},
 \code{\link[=anomalies]{anomalies()}}, \code{\link[=movers]{movers()}} and \code{\link[=node_changes]{node_changes()}} pass the edges of a directed network from worker
 to worker, through this process.
 
 A socket can hold each message back for 40 ms. Set \code{options(socketOptions = "no-delay")} before
-you start a cluster, both here and on the workers, as the example does.
+you start a cluster. parallelly sets it on the workers too, and sends numbers without converting
+them, which \code{parallel::makeCluster()} does only with \code{useXDR = FALSE}.
 
 \code{threads} is the number on each worker. With \code{NULL}, a worker follows its own option
 \code{duase.threads}, or else shares its cores equally with the other workers on its machine.
@@ -51,7 +52,8 @@ you start a cluster, both here and on the workers, as the example does.
 
 A closed cluster, or a worker that has died, is an error that names the worker. Its edges are
 lost: start a new cluster, and build the network again. A machine that vanishes without closing
-its socket is noticed only after the cluster's own \code{timeout}.
+its socket is noticed only after the cluster's own \code{timeout}. mirai does not say which worker
+died during a call, and waits for a new one if none is left.
 
 Ctrl-C takes effect when the workers have finished their current step, and leaves the cluster
 usable. A second Ctrl-C does not wait, and does not. So that the terminal's signal cannot cut a

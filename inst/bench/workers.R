@@ -1,6 +1,6 @@
 # A network on a cluster of local workers, against one process. The networks are simulated.
 # Usage, from the package's root: Rscript inst/bench/workers.R [time] [bytes] [memory]
-# `memory` needs Linux, 8 GiB and some minutes.
+# `memory` needs Linux, 7 GiB and some minutes.
 source("inst/bench/timing.R")
 source("inst/bench/workloads.R")
 options(cli.progress_show_after = Inf, socketOptions = "no-delay")
