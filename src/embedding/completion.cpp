@@ -102,6 +102,7 @@ class Completion : public Operator {
     Factor right(size(kRight), rank());
     // A sweep depends only on the receivers, and may start from ahead of where they are.
     Factor ahead(most_momentum > 0 ? size(kRight) : 0, rank());
+    Factor usual(size(kRight), rank());
     double move = HUGE_VAL;
     for (int sweep = 0, run = 0; sweep < sweeps; ++sweep) {
       const double momentum = std::min(most_momentum, run / (run + 3.0));
@@ -112,7 +113,7 @@ class Completion : public Operator {
         });
       }
       const Factor& start = momentum > 0 ? ahead : now;
-      const Factor usual = usual_positions(start);
+      find_usual_positions(start, usual, executor);
       fit_senders(start, usual, left, executor);
       fit_receivers(left, usual, right, executor);
       move = relative_distance(factors_[kLeft], now, left, right, executor);
@@ -154,8 +155,9 @@ class Completion : public Operator {
   }
 
  private:
-  // Each receiver's mean position, in which the mean of all receivers counts as one more time.
-  Factor usual_positions(const Factor& right) const {
+  // For each column, its receiver's mean position, in which the mean of all receivers counts as one
+  // more time.
+  void find_usual_positions(const Factor& right, Factor& by_column, Executor& executor) const {
     Factor usual(receivers_, rank());
     usual.for_each_entry(right.rows(), [&](std::size_t column, std::size_t axis) {
       usual[receiver_of_[column]][axis] += right[column][axis];
@@ -168,16 +170,11 @@ class Completion : public Operator {
     usual.for_each_entry(receivers_, [&](std::size_t node, std::size_t axis) {
       usual[node][axis] = (usual[node][axis] + overall[axis]) / (columns_of_receiver_[node] + 1);
     });
-    return usual;
-  }
-
-  // The usual positions of the receivers of some columns.
-  Factor gather(const Factor& usual, const Rows& columns) const {
-    Factor gathered(columns.size(), rank());
-    usual.for_each_entry(columns.size(), [&](std::size_t index, std::size_t axis) {
-      gathered[index][axis] = usual[receiver_of_[columns[index]]][axis];
+    executor.for_ranges(right.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+      usual.for_each_entry(end - begin, [&](std::size_t index, std::size_t axis) {
+        by_column[begin + index][axis] = usual[receiver_of_[begin + index]][axis];
+      });
     });
-    return gathered;
   }
 
   void fit_senders(const Factor& right, const Factor& usual, Factor& left,
@@ -185,9 +182,9 @@ class Completion : public Operator {
     const std::vector<double> whole = cross_product(right, right, executor);
     observed_product(kLeft, right, left, executor);
     const auto add_unobserved = [&](const Rows& columns, double* sum) {
-      Factor moves = gather(usual, columns);
+      Factor moves(columns.size(), rank());
       moves.for_each_entry(columns.size(), [&](std::size_t index, std::size_t axis) {
-        moves[index][axis] -= right[columns[index]][axis];
+        moves[index][axis] = usual[columns[index]][axis] - right[columns[index]][axis];
       });
       Executor serial(&executor);
       const std::vector<double> penalty = cross_product(moves, moves, serial);
@@ -213,9 +210,11 @@ class Completion : public Operator {
       std::vector<double> unseen(missed, missed + whole.size());
       for (int step = 0; step < kPullSquarings; ++step)
         unseen = square_share(unseen, whole, rank());
-      const Factor targets = gather(usual, columns);
-      for (std::size_t index = 0; index < columns.size(); ++index) {
-        right.add_image(unseen.data(), targets[index], weight, right[columns[index]]);
+      for (std::size_t from = 0; from < rank(); ++from) {
+        const double* const pulls = &unseen[from * right.width()];
+        right.for_each_entry(columns.size(), [&](std::size_t index, std::size_t axis) {
+          right[columns[index]][axis] += weight * usual[columns[index]][from] * pulls[axis];
+        });
       }
       for (std::size_t i = 0; i < unseen.size(); ++i) unseen[i] = missed[i] - weight * unseen[i];
       right.solve(columns, whole, unseen.data());

@@ -26,15 +26,23 @@ void add_row_products(const Factor& a, const Factor& b, std::size_t count, const
   if (a.width() < kTileRows || count < kFewestBatchRows) {
     for (std::size_t axis = 0; axis < a.rank(); ++axis, sum += a.width()) {
       for_each_tile(a.width(), [&](std::size_t first, auto tile) DUASE_INLINE {
-        double totals[tile] = {};
-        for (std::size_t index = 0; index < count; ++index) {
-          const std::size_t row = row_at(index);
+        // Several totals, so that no addition waits for the last.
+        constexpr std::size_t kTotals = 4;
+        double totals[kTotals][tile] = {};
+        const auto add = [&](std::size_t row, std::size_t total) DUASE_INLINE {
 #pragma GCC unroll 4
           for (std::size_t i = 0; i < decltype(tile)::value; ++i)
-            totals[i] += a[row][axis] * b[row][first + i];
-        }
+            totals[total][i] += a[row][axis] * b[row][first + i];
+        };
+        std::size_t index = 0;
+        for (; index + kTotals <= count; index += kTotals) {
 #pragma GCC unroll 4
-        for (std::size_t i = 0; i < decltype(tile)::value; ++i) sum[first + i] += totals[i];
+          for (std::size_t total = 0; total < kTotals; ++total) add(row_at(index + total), total);
+        }
+        for (; index < count; ++index) add(row_at(index), 0);
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < decltype(tile)::value; ++i)
+          sum[first + i] += (totals[0][i] + totals[1][i]) + (totals[2][i] + totals[3][i]);
       });
     }
     return;
