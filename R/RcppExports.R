@@ -289,6 +289,18 @@ cpp_tie_changes <- function(network, roles, scales, senders, receivers, runner) 
     .Call(`_duase_cpp_tie_changes`, network, roles, scales, senders, receivers, runner)
 }
 
+cpp_ranked_sizes <- function(network, ranks, runner) {
+    .Call(`_duase_cpp_ranked_sizes`, network, ranks, runner)
+}
+
+cpp_partner_series <- function(shares, places, nodes, runner) {
+    .Call(`_duase_cpp_partner_series`, shares, places, nodes, runner)
+}
+
+cpp_centred_squares <- function(values, centres) {
+    .Call(`_duase_cpp_centred_squares`, values, centres)
+}
+
 cpp_split_edges <- function(network, parts, runner) {
     .Call(`_duase_cpp_split_edges`, network, parts, runner)
 }

@@ -11,7 +11,7 @@ direction_rounding <- 1e-8
 # Under the null each slice's means are in proportion to its `exposure`.
 moment_test <- function(network, over, d, exposure) {
   # Compressed weights would not be in proportion to exposure.
-  weights <- standard_weights(network$edges$weight, compress = all(exposure == exposure[[1]]))
+  weights <- standard_weights(network, compress = all(exposure == exposure[[1]]))
   network$edges["weight"] <- list(weights)
   volume <- moment_p_value(volume_moments(network, over, exposure))
   cells <- run_core(cpp_index_cells, network, over == "time", task = "Sorting")
@@ -41,12 +41,12 @@ moment_test <- function(network, over, d, exposure) {
 }
 
 # A few huge weights would decide Q alone, and hide what the many others show.
-standard_weights <- function(weights, compress) {
+standard_weights <- function(network, compress) {
+  weights <- network$edges$weight
   if (length(weights) == 0) {
     return(weights)
   }
-  knee <- stats::quantile(abs(weights), 0.75, names = FALSE, type = 1)
-  weights <- weights / knee
+  weights <- weights / ranked_sizes(network, ceiling(0.75 * length(weights)))
   large <- if (compress) which(abs(weights) > 1)
   replace(weights, large, sign(weights[large]) * (1 + log(abs(weights[large]))))
 }

@@ -143,9 +143,7 @@ likeliest_changes <- function(part, movement, design, signature, starts) {
 
 # As `NodeContrasts` in src/series/node_moves.h, beside the effects of a `design`.
 node_contrasts <- function(contrasts, which, design) {
-  factors <- qr(design)
-  basis <- qr.Q(factors)[, seq_len(factors$rank), drop = FALSE]
-  list(contrasts = as.matrix(contrasts), which = which, basis = basis)
+  list(contrasts = as.matrix(contrasts), which = which, basis = orthonormal_basis(design))
 }
 
 # Each node's `p_value` and `strength`, from its series' likelihood `ratios` for one change, which

@@ -29,15 +29,16 @@ centre_view <- function(view) {
   view$variances <- view$variances / view$usual_variance
   view$index <- seq_along(view$floors)
   view$centre <- colMeans(view$values)
+  view$squares <- cpp_centred_squares(view$values, view$centre)
+  view <- keep_series(view, utils::head(order(-view$squares), most_view_series))
   view$values <- view$values - rep(view$centre, each = nrow(view$values))
-  view$squares <- colSums(view$values^2)
-  keep_series(view, utils::head(order(-view$squares), most_view_series))
+  view
 }
 
 # The mean of each tally, as a share of the volume.
 usual_tallies <- function(tallies) {
   volume <- rowSums(tallies$layers)
-  lapply(tallies, function(own) colMeans(own / volume))
+  lapply(tallies, function(own) drop(crossprod(own, 1 / volume)) / length(volume))
 }
 
 # Given the `usual` tallies, a period's values depend on no other period.
@@ -122,21 +123,24 @@ node_views <- function(side, shares, places, means, grain, lens) {
   if (!any(level > 0)) {
     return(list(activity = activity, partners = keep_series(activity, integer())))
   }
-  places <- places[, level > 0, drop = FALSE]
   whole <- whole[level > 0]
-  own <- shares[, rep_len(whole, ncol(places)), drop = FALSE]
-  usual <- matrix(means[[2]][level > 0], length(whole))
-  partners <- places - scale_columns(own, usual / level[level > 0])
-  list(activity = activity, partners = new_view(
-    apart_from_blocks(partners, usual, level[level > 0]), grain * side$reach[col(usual)],
-    side$labels[whole]
-  ))
+  columns <- seq_len(ncol(places))[level > 0]
+  usual <- matrix(means[[2]][columns], length(whole))
+  level <- level[level > 0]
+  # What whole groups of nodes do together is in the blocks. Here it would be a small part of each
+  # of many series, which none could learn, so it is taken out.
+  nodes <- list(
+    shares = whole, places = columns, usual = usual, levels = level,
+    basis = orthonormal_basis(usual / sqrt(level))
+  )
+  partners <- run_core(cpp_partner_series, shares, places, nodes, task = "Counting")
+  list(
+    activity = activity,
+    partners = new_view(partners, grain * side$reach[col(usual)], side$labels[whole])
+  )
 }
 
-# What whole groups of nodes do together is in the blocks. Here it would be a small part of each of
-# many series, which none could learn. So in each period and dimension, the nodes are regressed on
-# their `usual` positions, with variances in proportion to their `level` of activity.
-apart_from_blocks <- function(values, usual, level) {
-  by_node <- matrix(t(values), nrow(usual)) / sqrt(level)
-  t(matrix(qr.resid(qr(usual / sqrt(level)), by_node) * sqrt(level), ncol(values)))
+orthonormal_basis <- function(columns) {
+  factors <- qr(columns)
+  qr.Q(factors)[, seq_len(factors$rank), drop = FALSE]
 }

@@ -27,7 +27,7 @@ size_quantiles <- function(network, probabilities) {
 # The absolute weights that have these `ranks`, from the smallest.
 ranked_sizes <- function(network, ranks) {
   if (!is_on_cluster(network)) {
-    return(sort(abs(network$edges$weight), partial = unique(ranks))[ranks])
+    return(run_core(cpp_ranked_sizes, network, ranks, task = "Counting"))
   }
   # Each lies above its `lower` bound, and at or below its `upper` one. A sample of what is between
   # them leaves about a thousandth of it for the next round.

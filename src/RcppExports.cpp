@@ -936,6 +936,42 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_ranked_sizes
+std::vector<double> cpp_ranked_sizes(const Rcpp::List& network, const std::vector<double>& ranks, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_ranked_sizes(SEXP networkSEXP, SEXP ranksSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type network(networkSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type ranks(ranksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_ranked_sizes(network, ranks, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_partner_series
+Rcpp::NumericMatrix cpp_partner_series(const Rcpp::NumericMatrix& shares, const Rcpp::NumericMatrix& places, const Rcpp::List& nodes, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_partner_series(SEXP sharesSEXP, SEXP placesSEXP, SEXP nodesSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type places(placesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type nodes(nodesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_partner_series(shares, places, nodes, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_centred_squares
+Rcpp::NumericVector cpp_centred_squares(const Rcpp::NumericMatrix& values, const Rcpp::NumericVector& centres);
+RcppExport SEXP _duase_cpp_centred_squares(SEXP valuesSEXP, SEXP centresSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type centres(centresSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_centred_squares(values, centres));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_split_edges
 Rcpp::List cpp_split_edges(const Rcpp::List& network, int parts, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_split_edges(SEXP networkSEXP, SEXP partsSEXP, SEXP runnerSEXP) {
@@ -1086,6 +1122,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_caseless_hashes", (DL_FUNC) &_duase_cpp_caseless_hashes, 1},
     {"_duase_cpp_values_at", (DL_FUNC) &_duase_cpp_values_at, 2},
     {"_duase_cpp_tie_changes", (DL_FUNC) &_duase_cpp_tie_changes, 6},
+    {"_duase_cpp_ranked_sizes", (DL_FUNC) &_duase_cpp_ranked_sizes, 3},
+    {"_duase_cpp_partner_series", (DL_FUNC) &_duase_cpp_partner_series, 4},
+    {"_duase_cpp_centred_squares", (DL_FUNC) &_duase_cpp_centred_squares, 2},
     {"_duase_cpp_split_edges", (DL_FUNC) &_duase_cpp_split_edges, 3},
     {"_duase_cpp_hold_part", (DL_FUNC) &_duase_cpp_hold_part, 3},
     {"_duase_cpp_open_part", (DL_FUNC) &_duase_cpp_open_part, 5},

@@ -6,6 +6,7 @@
 #include "groups/partitions.h"
 #include "groups/partner_means.h"
 #include "groups/taming.h"
+#include "network/ranks.h"
 
 using duase::require_intact;
 
@@ -149,6 +150,6 @@ Rcpp::List cpp_with_mean_loops(const Rcpp::List& network, const std::vector<doub
   const duase::NetworkView view = duase::view_network(network, executor);
   require_intact(view.shape.senders == view.shape.receivers &&
                  static_cast<int>(others.size()) == view.shape.times);
-  const double least = least_share * duase::median_size(view, true);
+  const double least = least_share * duase::median_size(view);
   return duase::wrap_edges(duase::with_mean_loops(view, others, least, executor).view());
 }

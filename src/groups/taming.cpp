@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/buffer.h"
+#include "network/ranks.h"
 
 namespace duase {
 namespace {
@@ -36,23 +37,8 @@ Loops mean_loops(const NetworkView& network, std::size_t slice, double others, d
 
 }  // namespace
 
-double median_size(const NetworkView& network, bool loops_as_zero) {
-  const std::size_t count = network.edges();
-  if (count == 0) return 0;
-  const Buffer<double> sizes(count);
-  for (std::size_t edge = 0; edge < count; ++edge) {
-    const bool is_zero = loops_as_zero && network.from[edge] == network.to[edge];
-    sizes[edge] = is_zero ? 0 : std::abs(network.weight(edge));
-  }
-  double* const middle = sizes.data() + count / 2;
-  std::nth_element(sizes.data(), middle, sizes.data() + count);
-  if (count % 2 == 1) return *middle;
-  const double below = *std::max_element(sizes.data(), middle);
-  return below + (*middle - below) / 2;
-}
-
 Activity modest_activity(const NetworkView& network, double cell_share, Executor& executor) {
-  const double unit = std::max(median_size(network, false) / network.largest_weight,
+  const double unit = std::max(median_size(network) / network.largest_weight,
                                std::numeric_limits<double>::epsilon());
   const Buffer<double> sizes(network.edges());
   executor.for_ranges(network.edges(), kEdgesPerTask, [&](std::size_t begin, std::size_t end) {

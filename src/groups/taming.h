@@ -9,9 +9,6 @@
 // What R/cluster-views.R does to a network before groups are sought in it.
 namespace duase {
 
-// Of the weights' absolute values; with `loops_as_zero`, as if the loops had none.
-double median_size(const NetworkView& network, bool loops_as_zero);
-
 // Sums of the weights' sizes, in units of the largest, after outliers have been cut down.
 struct Activity {
   double unit;  // the median size
