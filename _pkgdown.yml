@@ -4,7 +4,7 @@ template:
 articles:
   - title: Guides
     navbar: ~
-    contents: [duase, financial-news, geopolitical-events, un-votes, performance]
+    contents: [duase, financial-news, geopolitical-events, un-votes, engines, performance]
   - title: The model
     navbar: The model
     contents: [random-dot-product-graphs, simulation-study]

@@ -28,26 +28,29 @@ with_duckdb <- function(work) {
 # strength, in 3 layers, among 10 groups of nodes whose labels are text.
 write_log <- function(connection, timed, folder, count) {
   dir.create(folder)
-  sql <- "
-    COPY (
-      SELECT 'user-' || sender AS \"from\",
-        'user-' || (hash(tie, 2) % {nodes} // 10 * 10 +
-          if(hash(tie, 3) % 10 < 7, sender, hash(tie, 4)) % 10) AS \"to\",
-        ['call', 'mail', 'chat'][1 + (tie % 3)] AS layer, time
-      FROM (
-        SELECT *, hash(tie, 1) % {nodes} AS sender FROM (
-          SELECT CAST({ties} * pow(hash(range) / 2 ^ 64, 2) AS BIGINT) AS tie,
-            make_timestamp(1000000 * (1640995200 + range * 94694400 // {count})) AS time
-          FROM range({first}, {last})
-        )
-      )
-    ) TO {file}"
-  bounds <- round(seq(0, count, length.out = 21))
+  run <- function(sql, ...) DBI::dbExecute(connection, DBI::sqlInterpolate(connection, sql, ...))
+  nodes <- as.integer(count / 5000)
+  ties <- as.integer(count / 600)
+  run("CREATE TYPE label AS ENUM (SELECT 'user-' || range FROM range(?nodes))", nodes = nodes)
+  run(nodes = nodes, ties = ties, "
+    CREATE TABLE pool AS SELECT tie, CAST('user-' || sender AS label) AS \"from\",
+      CAST('user-' || (hash(tie, 2) % ?nodes // 10 * 10 +
+        if(hash(tie, 3) % 10 < 7, sender, hash(tie, 4)) % 10) AS label) AS \"to\",
+      CAST(['call', 'mail', 'chat'][1 + tie % 3] AS ENUM('call', 'mail', 'chat')) AS layer
+    FROM (SELECT range AS tie, hash(range, 1) % ?nodes AS sender FROM range(?ties))")
+  bounds <- as.integer(seq(0, count, length.out = 21))
   for (part in 1:20) {
-    values <- as.list(sprintf("%.0f", c(count / 5000, count / 600, count, bounds[part + 0:1])))
-    names(values) <- c("nodes", "ties", "count", "first", "last")
-    file <- DBI::dbQuoteString(connection, file.path(folder, sprintf("%02d.parquet", part)))
-    DBI::dbExecute(connection, glue::glue_data(c(values, file = as.character(file)), sql))
+    run(
+      "COPY (
+        SELECT \"from\", \"to\", layer, time FROM (
+          SELECT CAST(?ties * u * u AS BIGINT) AS tie,
+            make_timestamp(1000000 * (1640995200 + range * 94694400 // ?count)) AS time
+          FROM (SELECT range, hash(range) / 2 ^ 64 AS u FROM range(?first, ?last))
+        ) JOIN pool USING (tie)
+      ) TO ?file (ROW_GROUP_SIZE 1000000)",
+      ties = ties - 1L, count = as.integer(count), first = bounds[part], last = bounds[part + 1],
+      file = file.path(folder, sprintf("%02d.parquet", part))
+    )
   }
   list()
 }

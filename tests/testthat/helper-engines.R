@@ -87,9 +87,15 @@ local_spark <- local({
       config <- list(
         sparklyr.gateway.address = "127.0.0.1", sparklyr.connect.enablehivesupport = FALSE,
         sparklyr.connect.timeout = 300, spark.ui.enabled = "false",
-        spark.sql.shuffle.partitions = "2", spark.sql.session.timeZone = "Asia/Tokyo"
+        spark.sql.shuffle.partitions = "2", spark.sql.session.timeZone = "Asia/Tokyo",
+        # On tables this small, compiling is most of the work.
+        spark.sql.codegen.wholeStage = "false", spark.sql.adaptive.enabled = "false",
+        `sparklyr.shell.driver-java-options` = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
       )
-      connection <<- sparklyr::spark_connect("local[1]", Sys.getenv("SPARK_HOME"), config = config)
+      # It warns that there is no web page.
+      connection <<- suppressWarnings(
+        sparklyr::spark_connect("local[1]", Sys.getenv("SPARK_HOME"), config = config)
+      )
       withr::defer(sparklyr::spark_disconnect(connection), testthat::teardown_env())
     }
     connection
