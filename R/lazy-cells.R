@@ -81,9 +81,10 @@ weight_calls <- function(weights) {
 
 refuse_lazy_weights <- function(source) {
   for (weight in source$summed) {
-    # Only finite numbers give 0, whatever an engine makes of NaN.
-    zero <- call("*", as.name(weight), 0)
-    faulty <- filter_source(source, bquote(is.na(.(zero)) | .(zero) != 0))
+    # Only finite numbers give 0, whatever an engine makes of NaN. It is a column of its own, as
+    # Arrow would skip files by their least and greatest weight, which leave NaN out.
+    faulty <- extend_source(source, list(zero = call("*", as.name(weight), 0)))
+    faulty <- filter_source(faulty, quote(is.na(zero) | zero != 0))
     faults <- all_groups(faulty, weight)
     name <- source$names$weight[source$weights == weight]
     weight_column(as.double(faults[[weight]]), name, unnumbered_table(faults, source))

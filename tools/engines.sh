@@ -33,7 +33,8 @@ test_on_conda() (
 )
 
 test_on_mpi() (
-  packages=(openmpi-bin r-cran-rmpi r-cran-snow)
+  # Rmpi loads libmpi.so, which is only in the package for developers.
+  packages=(libopenmpi-dev openmpi-bin r-cran-rmpi r-cran-snow)
   if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
     apt-get update -qq &&
       DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${packages[@]}" ||

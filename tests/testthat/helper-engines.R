@@ -90,7 +90,7 @@ local_spark <- local({
         spark.sql.shuffle.partitions = "2", spark.sql.session.timeZone = "Asia/Tokyo",
         # On tables this small, compiling is most of the work.
         spark.sql.codegen.wholeStage = "false", spark.sql.adaptive.enabled = "false",
-        `sparklyr.shell.driver-java-options` = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+        `sparklyr.shell.driver-java-options` = "-XX:TieredStopAtLevel=1"
       )
       # It warns that there is no web page.
       connection <<- suppressWarnings(
