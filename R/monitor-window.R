@@ -17,8 +17,16 @@ window_field <- function(watch, name) {
 
 no_labels <- list(from = list(), to = list(), layer = list())
 
-joined_labels <- function(labels) {
-  lapply(labels, function(parts) as.character(unlist(parts)))
+# Each list as one vector, of the labels that are `kept`. Two sides that are the same stay one.
+joined_labels <- function(labels, kept = NULL) {
+  join <- function(field) {
+    parts <- labels[[field]]
+    own <- if (length(parts) == 1) parts[[1]] else unlist(parts)
+    if (is.null(kept)) own else own[kept[[field]]]
+  }
+  from <- join("from")
+  is_same <- identical(labels$from, labels$to) && identical(kept$from, kept$to)
+  list(from = from, to = if (is_same) from else join("to"), layer = join("layer"))
 }
 
 # Labels for a network whose labels are never read. R makes such text only when it is.
@@ -112,7 +120,7 @@ trim_window <- function(watch) {
   watch$changes <- keep_changes(watch$changes, watch$changes$place > watch$window[[1]]$place)
   used <- used_labels(window_network(watch, nameless_labels(watch$labels)))
   positions <- lapply(used, cumsum)
-  watch$labels <- Map(function(own, kept) list(own[kept]), joined_labels(watch$labels), used)
+  watch$labels <- lapply(joined_labels(watch$labels, used), list)
   watch$window <- lapply(watch$window, function(period) {
     period$from <- positions$from[period$from]
     period$to <- positions$to[period$to]
