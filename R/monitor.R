@@ -30,6 +30,13 @@ fewest_history_periods <- 12
 #' period as the new state. Changes that [change_points()] finds in the history are allowed for, and
 #' not reported.
 #'
+#' @section Accuracy:
+#' On 18 simulated designs with persistence, seasons, trends, drift or sparse events, and a history
+#' of 36 periods, 0 of 390 runs raised an alarm in 100 quiet periods. Ten of 100 nodes that changed
+#' group were found within three periods in 29 of 30 runs if edges persisted with probability 0.5,
+#' and not within six at 0.9. Nor was a set of ten nodes that only linked more among themselves: the
+#' bases have no direction for it. The package's `bench/monitor-study.R` measures these.
+#'
 #' @inheritParams change_points
 #' @param x The history: a network with at least 12 times that are not gaps, anything that
 #'   [as_multiplex()] takes, or a fit. Three dozen times are better.
@@ -114,9 +121,9 @@ update.duase_monitor <- function(object, events = NULL, complete = NULL, ...,
   check_dots_empty(...)
   watch <- check_monitor(object, "object")
   if (!is.null(complete)) check_flag(complete)
-  is_table <- is.data.frame(events)
+  is_table <- is.data.frame(events) || is_lazy(events)
   stretch <- NULL
-  if (!is.null(events) && !(is_table && nrow(events) == 0)) {
+  if (!is.null(events) && !(is_table && isTRUE(nrow(events) == 0))) {
     network <- as_network_like(events, watch$like)
     refuse_presence(network, "A monitor")
     check_same_times(network, watch)

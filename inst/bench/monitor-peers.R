@@ -45,11 +45,18 @@ watch_by_duase <- function(network) {
 }
 
 watch_by_peer <- function(columns) {
-  utils::capture.output(found <- changepoints::online.network(
-    columns[, seq(37, 136, 2)], columns[, seq(38, 136, 2)],
-    self = FALSE, train_mat = columns[, 1:36], alpha = 0.05, permu_num = permutations
-  ))
-  2 * found$cpt
+  watch <- function() {
+    changepoints::online.network(
+      columns[, seq(37, 136, 2)], columns[, seq(38, 136, 2)],
+      self = FALSE, train_mat = columns[, 1:36], alpha = 0.05, permu_num = permutations
+    )$cpt
+  }
+  # With no alarm it reads one past its last threshold, and stops there.
+  past_end <- function(error) {
+    if (any(grepl("b_vec[t]", deparse(conditionCall(error)), fixed = TRUE))) Inf else stop(error)
+  }
+  utils::capture.output(pair <- tryCatch(watch(), error = past_end))
+  2 * pair
 }
 
 try_design <- function(seed, design) {

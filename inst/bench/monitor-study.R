@@ -1,6 +1,6 @@
 # False alarms and delays of monitor(), which learns from 36 periods of the scoreboard's designs.
 # Usage, from the root: Rscript inst/bench/monitor-study.R [quiet runs] [other runs] [pattern]
-# Run i of every design has the seed i. A quiet run takes about two seconds.
+# Run i of every design has the seed i. A quiet run takes about half a second.
 
 library(duase)
 source("inst/bench/scoreboard-designs.R")
