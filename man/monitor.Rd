@@ -91,8 +91,8 @@ not reported.
 \section{Accuracy}{
 
 On 18 simulated designs with persistence, seasons, trends, drift or sparse events, and a history
-of 36 periods, 0 of 313 runs raised an alarm in 100 quiet periods. Ten of 100 nodes that changed
-group were found within three periods in 24 of 25 runs if edges persisted with probability 0.5,
+of 36 periods, 0 of 390 runs raised an alarm in 100 quiet periods. Ten of 100 nodes that changed
+group were found within three periods in 29 of 30 runs if edges persisted with probability 0.5,
 and not within six at 0.9. Nor was a set of ten nodes that only linked more among themselves: the
 bases have no direction for it. The package's \code{bench/monitor-study.R} measures these.
 }
