@@ -62,7 +62,12 @@ pooled_bases <- function(network, d, tol = basis_tolerance) {
   # An empty diagonal would push weak dimensions under the noise.
   augment <- !network$bipartite && !has_loops(pooled)
   embed <- function(unfolding) duase(pooled, d, unfolding = unfolding, augment = augment, tol = tol)
-  dense <- function(fit, side) t(matrix(rows_as_array(directions(fit, side), "A basis"), ncol = d))
+  dense <- function(fit, side) {
+    rows <- stored_rows(fit, side)
+    basis <- matrix(0, d, length(rows$nodes))
+    basis[, rows$node] <- t(rows$values) * sqrt(inverse_values(fit$values))
+    basis
+  }
   wide <- embed("wide")
   long <- if (length(network$layers) > 1 && network$directed) embed("long") else wide
   senders <- dense(wide, "left")

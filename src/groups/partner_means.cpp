@@ -13,6 +13,8 @@ namespace {
 // For each node in turn, the sum of its weights' sizes, of their squares, and of its partners'
 // rows.
 constexpr std::size_t kSizeSums = 2;
+// The sums of a large slice are far apart, and waiting for each would be most of the cost.
+constexpr std::size_t kEdgesAhead = 16;
 
 // `sums` are in the order of the `nodes`, which may be any.
 PartnerMeans take_means(const std::vector<int>& nodes, const std::vector<double>& sums, int d,
@@ -56,21 +58,30 @@ std::vector<PartnerMeans> partner_means(const NetworkView& network, bool by_time
   executor.for_each(means.size(), [&](std::size_t index) {
     CodeTable codes;
     std::vector<int> nodes;
+    std::vector<std::size_t> places;
     std::vector<double> sums;
     for (int across = 0; across < (by_time ? shape.layers : shape.times); ++across) {
       executor.poll();
       const auto at = static_cast<int>(index);
       const std::size_t slice = by_time ? shape.slice(across, at) : shape.slice(at, across);
       const PackedSlice& packed = rows[rows.size() > 1 ? across : 0];
-      for (std::size_t edge = network.begin(slice), end = network.end(slice); edge < end; ++edge) {
-        const std::size_t place = codes.code(own[edge]) - 1;
-        if (place == nodes.size()) {
-          nodes.push_back(own[edge]);
-          sums.resize(sums.size() + stride);
-        }
+      const std::size_t begin = network.begin(slice);
+      const std::size_t end = network.end(slice);
+      places.clear();
+      for (std::size_t edge = begin; edge < end; ++edge) {
+        codes.expect(own[std::min(edge + kEdgesAhead, end - 1)]);
+        places.push_back(codes.code(own[edge]) - 1);
+        if (places.back() == nodes.size()) nodes.push_back(own[edge]);
+      }
+      sums.resize(nodes.size() * stride);
+      for (std::size_t edge = begin; edge < end; ++edge) {
+        const std::size_t ahead = std::min(edge + kEdgesAhead, end - 1);
+        __builtin_prefetch(&sums[places[ahead - begin] * stride]);
+        __builtin_prefetch(&sums[(places[ahead - begin] + 1) * stride - 1]);
+        __builtin_prefetch(packed.row(other[ahead] - 1, store.width()));
         const double weight = network.weight(edge);
         const double* row = packed.row(other[edge] - 1, store.width());
-        double* sum = &sums[place * stride];
+        double* sum = &sums[places[edge - begin] * stride];
         sum[0] += std::abs(weight);
         sum[1] += weight * weight;
         for (int axis = 0; axis < partners.d; ++axis) sum[kSizeSums + axis] += weight * row[axis];

@@ -26,7 +26,8 @@ template <typename Task>
 void for_each_node(const NodeSeries& series, Executor& executor, const Task& task) {
   std::vector<std::vector<std::size_t>> owned(series.nodes);
   for (std::size_t own = 0; own < series.set.count; ++own) owned[series.owners[own]].push_back(own);
-  const std::size_t grain = 1 + kValuesPerTask * series.nodes / (series.set.count * series.periods);
+  const std::size_t values = series.set.count * series.periods;
+  const std::size_t grain = 1 + kValuesPerTask * series.nodes / (values + 1);
   executor.for_ranges(owned.size(), grain, [&](std::size_t begin, std::size_t end) {
     Eigen::VectorXd scratch(series.periods);
     for (std::size_t node = begin; node < end; ++node) task(node, owned[node], scratch);
@@ -82,10 +83,12 @@ LikeliestChanges likeliest_changes(const NodeSeries& series, const Periods& peri
     const double* scores = &scans[kind].scores[(own - bounds[kind]) * series.periods];
     return Column(scores + first, last - first) / set.weights[own];
   };
-  for_each_node(series, executor, [&](std::size_t node, const auto& owned, Eigen::VectorXd& sums) {
-    sums.setZero(last - first);
-    for (const std::size_t own : owned) sums += ratios(own);
-    const auto best = std::max_element(sums.data(), sums.data() + sums.size()) - sums.data();
+  for_each_node(series, executor, [&](std::size_t node, const auto& owned, Eigen::VectorXd&) {
+    std::vector<double> sums(last - first);
+    for (const std::size_t own : owned) {
+      Eigen::Map<Eigen::VectorXd>(sums.data(), last - first) += ratios(own);
+    }
+    const auto best = std::max_element(sums.begin(), sums.end()) - sums.begin();
     found.at[node] = first + static_cast<int>(best);
     for (const std::size_t own : owned) found.ratios[own] = ratios(own)[best];
   });
