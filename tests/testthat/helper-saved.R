@@ -11,3 +11,18 @@ saved_calls <- alist(
   predicted = predict(x, data.frame(from = 1:3, to = 14:12, layer = 1, time = "2021-05")),
   placed = unclass(embed_new(x, x$network)), aligned = align_embedding(x, x)$right
 )
+
+# The same for each saved network, and for each monitor, which has `later` events to go on with.
+saved_network_calls <- alist(
+  edges = as.data.frame(x), size = dim(x), values = singular_values(x, 2),
+  regrouped = as.data.frame(as_multiplex(x, by = "year"))
+)
+
+saved_monitor_calls <- alist(
+  trace = tidy(x), raised = alarms(x),
+  going_on = alarms(update(x, later))[c("time", "since", "what")]
+)
+
+saved_answers <- function(calls, x, later = NULL) {
+  suppressMessages(lapply(calls, eval, environment()))
+}

@@ -39,8 +39,7 @@ test_that("every kind of fit saved in format 1 gives the answers that it gave th
     x <- saved$fit
     expect_identical(x$format_version, 1L)
     answers <- Filter(Negate(is.null), saved$answers)
-    today <- suppressMessages(lapply(saved_calls[names(answers)], eval, environment()))
-    expect_equal(today, answers)
+    expect_equal(saved_answers(saved_calls[names(answers)], x), answers)
     expect_identical(positions(x), saved$answers[[slice_side(x, "time")]])
     expect_identical(check_fit(x)$network$format_version, network_format_version)
     expect_drawable(x)
@@ -57,6 +56,20 @@ test_that("every function that takes a fit opens one saved in format 1", {
     answer <- function(x) withr::with_seed(1, suppressMessages(eval(call)))
     expect_identical(answer(old), answer(check_fit(old)))
   }
+})
+
+test_that("networks, fits and monitors saved with format 2 give the answers that they gave then", {
+  saved <- readRDS(test_path("fixtures", "objects-2.rds"))
+  calls <- list(networks = saved_network_calls, fits = saved_calls, monitors = saved_monitor_calls)
+  expect_identical(lengths(saved), c(networks = 5L, fits = 8L, monitors = 1L))
+  for (kind in names(calls)) {
+    for (item in saved[[kind]]) {
+      today <- saved_answers(calls[[kind]][names(item$answers)], item$object, item$later)
+      expect_equal(today, item$answers)
+      expect_output(print(item$object))
+    }
+  }
+  expect_refusal(change_points(saved$fits$cluster$object), "left on the cluster")
 })
 
 test_that("objects in a later format are refused by name", {
