@@ -10,7 +10,7 @@ folder <- if (length(arguments) > 1) arguments[2] else tempfile()
 with_duckdb <- function(work) {
   callr::r(function(work, folder, count) {
     options(cli.progress_show_after = Inf)
-    config <- list(memory_limit = "1500MB", temp_directory = tempfile())
+    config <- list(memory_limit = "2500MB", temp_directory = tempfile())
     connection <- DBI::dbConnect(duckdb::duckdb(config = config))
     files <- DBI::dbQuoteString(connection, file.path(folder, "*.parquet"))
     if (dir.exists(folder)) DBI::dbExecute(connection, paste("CREATE VIEW events AS FROM", files))
