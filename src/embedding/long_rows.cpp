@@ -174,7 +174,9 @@ class Sorter {
             if (!repeats && cell_weights != nullptr) cell_weights[place] = weights[edge];
             cells[place++] = across;
             if constexpr (repeats) {
-              for (double left = weights[edge]; left > 1; --left) cells[place++] = across;
+              for (auto left = static_cast<int>(weights[edge]); left > 1; --left) {
+                cells[place++] = across;
+              }
             }
             next = place;
           }
