@@ -17,6 +17,9 @@
 #' by less than `sqrt(tol)` of its size, and a note says if 200 were not enough. This costs from
 #' five to some tens of times as much as a fit with everyone present.
 #'
+#' Fewer cells say less: in simulations with nodes that join in waves, row errors grew as one over
+#' the root of the share of node-times that were present (`inst/bench/waves-study.R`).
+#'
 #' An absent node's position is `NA`. The other unfoldings, `laplacian`, `augment`, [vcov()] and
 #' [embed_new()] refuse absent nodes.
 #'

@@ -79,6 +79,9 @@ direction, a receiver stays near its usual position in it. The sweeps stop when 
 by less than \code{sqrt(tol)} of its size, and a note says if 200 were not enough. This costs from
 five to some tens of times as much as a fit with everyone present.
 
+Fewer cells say less: in simulations with nodes that join in waves, row errors grew as one over
+the root of the share of node-times that were present (\code{inst/bench/waves-study.R}).
+
 An absent node's position is \code{NA}. The other unfoldings, \code{laplacian}, \code{augment}, \code{\link[=vcov]{vcov()}} and
 \code{\link[=embed_new]{embed_new()}} refuse absent nodes.
 }
