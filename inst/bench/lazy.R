@@ -7,10 +7,10 @@ count <- as.numeric(c(arguments, 5e8)[1])
 folder <- if (length(arguments) > 1) arguments[2] else tempfile()
 
 # Runs `work` in a process of its own, where the files are the view `events`.
-with_duckdb <- function(work) {
-  callr::r(function(work, folder, count) {
+with_duckdb <- function(work, memory = "2500MB") {
+  callr::r(function(work, folder, count, memory) {
     options(cli.progress_show_after = Inf)
-    config <- list(memory_limit = "2500MB", temp_directory = tempfile())
+    config <- list(memory_limit = memory, temp_directory = tempfile())
     connection <- DBI::dbConnect(duckdb::duckdb(config = config))
     files <- DBI::dbQuoteString(connection, file.path(folder, "*.parquet"))
     if (dir.exists(folder)) DBI::dbExecute(connection, paste("CREATE VIEW events AS FROM", files))
@@ -21,7 +21,7 @@ with_duckdb <- function(work) {
     result <- work(connection, timed, folder, count)
     peak <- grep("VmHWM", readLines("/proc/self/status"), value = TRUE)
     c(result, peak = as.numeric(gsub("\\D", "", peak)) / 2^20)
-  }, list(work, folder, count))
+  }, list(work, folder, count, memory))
 }
 
 # A log of three years, in the order of its times. Each event is drawn from a pool of ties of uneven
@@ -72,7 +72,8 @@ count_and_fit <- function(connection, timed, ...) {
 
 if (!dir.exists(folder)) invisible(with_duckdb(write_log))
 ours <- with_duckdb(count_and_fit)
-bare <- with_duckdb(count_alone)
+# In one query the count does not fit the memory that ours is allowed.
+bare <- with_duckdb(count_alone, memory = "12GB")
 stopifnot(ours$totals == bare$totals)
 
 totals <- format(bare$totals, big.mark = ",", scientific = FALSE, trim = TRUE)
