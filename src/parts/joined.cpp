@@ -30,12 +30,12 @@ void for_each_place(const std::vector<std::uint32_t>& places, std::size_t width,
   executor.for_ranges(places.size(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
     const auto move_rows = [&](auto lanes) {
       for (std::size_t row = begin; row < end; ++row) {
-#pragma GCC unroll 4
         for (std::size_t lane = 0; lane < lanes; ++lane) {
           move(lanes * row + lane, lanes * places[row] + lane);
         }
       }
     };
+    // A loop of a known length is unrolled.
     width == kFewestLanes ? move_rows(std::integral_constant<std::size_t, kFewestLanes>())
                           : move_rows(width);
   });
