@@ -28,8 +28,9 @@ void run_recursion(std::size_t count, const Kernel& kernel) {
   run_vectorised([&](auto width) DUASE_INLINE {
     std::array<Vector<width>, kSeriesLanes / width> states{};
     for (std::size_t step = 0; step < count; ++step) {
+      constexpr int kParts = kSeriesLanes / decltype(width)::value;
 #pragma GCC unroll 4
-      for (int part = 0; part < kSeriesLanes / width; ++part) {
+      for (int part = 0; part < kParts; ++part) {
         kernel(states[part], step, part * width);
       }
     }
