@@ -32,7 +32,10 @@ count_present <- function(runs) {
 
 # For each of the `times`, the sum of the `values` of the nodes that are present, or their number.
 sum_over_present <- function(runs, times, values = NULL) {
-  values <- if (is.null(values)) rep(1, length(runs$node)) else values[runs$node]
+  if (is.null(values)) {
+    return(cumsum(as.double(tabulate(runs$first, times) - tabulate(runs$last + 1L, times))))
+  }
+  values <- values[runs$node]
   steps <- rowsum(c(values, -values, numeric(times)), c(runs$first, runs$last + 1L, seq_len(times)))
   cumsum(steps[seq_len(times)])
 }

@@ -73,7 +73,9 @@ void check_laplacian_weights(const NetworkView& network) {
 Problem laplacian_problem(Problem problem, Executor& executor) {
   problem.scales = {regularised_scales(problem, kLeft, executor),
                     regularised_scales(problem, kRight, executor)};
-  problem.matrix = std::make_unique<Scaled>(std::move(problem.matrix), problem.scales);
+  if (!problem.matrix->rescale(problem.scales, executor)) {
+    problem.matrix = std::make_unique<Scaled>(std::move(problem.matrix), problem.scales);
+  }
   return problem;
 }
 

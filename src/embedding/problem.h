@@ -7,9 +7,6 @@
 
 namespace duase {
 
-// Per active row and column.
-using SideValues = std::array<std::vector<double>, 2>;
-
 // A matrix to embed, and which node and slice each of its rows and columns stands for.
 struct Problem {
   ActiveSides active;

@@ -121,7 +121,32 @@ class SparseUnfolding : public Unfolding {
     add_panels(lanes(), step(), x, y, executor);
   }
 
+  // Scales that are applied around each product would part the Gram product's one pass in two.
+  bool rescale(const SideValues& scales, Executor& executor) override {
+    const bool had_weights = rows_.weights.data() != nullptr;
+    if (!had_weights) rows_.weights = Buffer<double>(rows_.chunks.back().all.cells.end);
+    executor.for_each(rows_.chunks.size(), [&](std::size_t chunk) {
+      const LongRows::Stretch& stretch = rows_.chunks[chunk].all;
+      const std::vector<double>& short_scales = scales[short_side()];
+      const std::vector<double>& long_scales = scales[opposite(short_side())];
+      std::size_t cell = stretch.cells.begin;
+      for (std::size_t at = stretch.runs.begin; at < stretch.runs.end; ++at) {
+        const Run run = rows_.runs[at];
+        for (const std::size_t end = cell + run.length; cell < end; ++cell) {
+          const double weight = had_weights ? rows_.weights[cell] : 1;
+          rows_.weights[cell] = weight * long_scales[run.row] * short_scales[short_row(cell)];
+        }
+      }
+    });
+    set_magnitude(1);
+    set_lone_cells_aside();
+    return true;
+  }
+
  private:
+  std::size_t short_row(std::size_t cell) const {
+    return rows_.cells[cell] >> static_cast<unsigned>(__builtin_ctzll(step()));
+  }
   std::size_t step() const { return std::size_t{2} * lanes(); }
   std::size_t panel_length() const {
     return divide_up(step() * short_rows_, kWidestVector) * kWidestVector;
@@ -130,14 +155,13 @@ class SparseUnfolding : public Unfolding {
 
   // A cell that is alone in its long row adds only to the diagonal of the Gram matrix.
   void set_lone_cells_aside() {
-    lone_squares_.resize(short_rows_);
+    lone_squares_.assign(short_rows_, 0);
     const double* const weights = rows_.weights.data();
     const double scale = 1 / magnitude();
-    const int shift = __builtin_ctzll(step());
     for (const LongRows::Chunk& chunk : rows_.chunks) {
       for (std::size_t cell = chunk.all.cells.begin; cell < chunk.shared.cells.begin; ++cell) {
         const double weight = weights != nullptr ? weights[cell] : 1;
-        lone_squares_[rows_.cells[cell] >> shift] += weight * (weight * scale);
+        lone_squares_[short_row(cell)] += weight * (weight * scale);
       }
     }
   }

@@ -42,6 +42,8 @@ class Unfolding : public Operator {
     lanes_ = layout.lanes.value_or(choose_lanes(edges_, size(short_side())));
   }
 
+  void set_magnitude(double magnitude) { magnitude_ = magnitude; }
+
  private:
   std::optional<Side> short_side_;
   std::array<std::size_t, 2> size_;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <vector>
 
 #include "core/buffer.h"
 #include "core/executor.h"
@@ -17,6 +19,9 @@ constexpr int kFewestLanes = 2;
 enum Side { kLeft = 0, kRight = 1 };
 
 inline Side opposite(Side side) { return side == kLeft ? kRight : kLeft; }
+
+// Per row and per column.
+using SideValues = std::array<std::vector<double>, 2>;
 
 // A matrix A that is known only by its products.
 class Operator {
@@ -42,6 +47,9 @@ class Operator {
     multiply(opposite(short_side()), x, between, executor);
     multiply(short_side(), between, y, executor);
   }
+  // Multiplies each row and column by its scale, which must leave no entry far above 1. Returns
+  // false, and changes nothing, if the matrix is not held in a way that allows it.
+  virtual bool rescale(const SideValues& /*scales*/, Executor& /*executor*/) { return false; }
   // Roughly the multiplications in one product with one vector.
   virtual std::size_t cost() const = 0;
   // Roughly the largest entry, so that squares can be kept from overflowing.

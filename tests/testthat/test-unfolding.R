@@ -126,3 +126,19 @@ test_that("persistence is the ratio of the cells that differ at lags 2 and 1, le
     }
   }
 })
+
+test_that("a sparse network's Laplacian agrees with its dense form, whatever its weights", {
+  withr::local_seed(9)
+  regularised <- function(sums) sqrt(sums + mean(sums))
+  laws <- list(function(n) rep(1, n), function(n) 1 + stats::rpois(n, 0.1), stats::rexp)
+  for (size in list(c(60, 900, 1, 8), c(900, 60, 8, 1))) {
+    for (weights in laws) {
+      slices <- uneven_slices(size, 0.01, weights)
+      dense <- dense_unfolding(slices)
+      laplacian <- dense / outer(regularised(rowSums(dense)), regularised(colSums(dense)))
+      for (unit in c(1, 1e-200)) {
+        expect_svd_of(duase(unit * slices, d = 4, laplacian = TRUE), laplacian)
+      }
+    }
+  }
+})
