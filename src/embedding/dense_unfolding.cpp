@@ -111,10 +111,9 @@ class DenseUnfolding : public Unfolding {
     const std::size_t least_edges =
         std::max(kFewestEdgesPerPart, kFewestEdgesPerShortRow * size(short_side()));
     std::size_t most = std::min(kMostParts, cost() / least_edges);
-    // Narrow parts would cut runs short.
+    // Parts narrower than a tile would cut runs short, but fewer leave a thread waiting.
     if (long_side_ == kRight) {
-      most = std::min(most,
-                      std::max(kPartsWorthShortRuns, size(kRight) / (2 * tile_columns(lanes()))));
+      most = std::min(most, std::max(kPartsWorthShortRuns, size(kRight) / tile_columns(lanes())));
     }
     return power_of_two_up_to(most);
   }
