@@ -22,7 +22,7 @@
 #' for each dimension, plus 4, for each node in each layer and time in which it has an edge.
 #' [omnibus()] and [multiple_ase()] hold that for each node in each slice.
 #'
-#' An embedding, a sample or an array of positions that would need more memory than there is, on the
+#' An embedding, a sample or an array of positions that would need more memory than is free, on the
 #' machine or within the limit that a container or a job scheduler sets through Linux's control
 #' groups, is refused; `options(duase.memory_limit = )`, in bytes, sets another bound.
 #'

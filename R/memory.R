@@ -1,6 +1,6 @@
 # Refuses work that cannot fit, before any of it is tried. `what` starts the sentence.
 check_memory <- function(bytes, what) {
-  limit <- getOption("duase.memory_limit") %||% system_memory()
+  limit <- getOption("duase.memory_limit") %||% min(system_memory(), free_memory(bytes))
   if (!is.numeric(limit) || length(limit) != 1 || is.na(limit)) {
     abort("The option `duase.memory_limit` must be one number of bytes.")
   }
@@ -11,6 +11,17 @@ check_memory <- function(bytes, what) {
     )
   }
   invisible()
+}
+
+# What this and other processes hold cannot be had. That is worth asking only for a large job, and
+# R's garbage is collected only if it stands in the way.
+free_memory <- function(wanted) {
+  ask <- function() ps::ps_system_memory()$avail
+  if (wanted < 2^30) {
+    return(Inf)
+  }
+  if (wanted > ask()) gc()
+  ask()
 }
 
 # Asking the system takes longer than a small job, so each process asks once.

@@ -29,7 +29,7 @@ slice. Building it takes about 24 bytes more for each event. A fit holds its net
 for each dimension, plus 4, for each node in each layer and time in which it has an edge.
 \code{\link[=omnibus]{omnibus()}} and \code{\link[=multiple_ase]{multiple_ase()}} hold that for each node in each slice.
 
-An embedding, a sample or an array of positions that would need more memory than there is, on the
+An embedding, a sample or an array of positions that would need more memory than is free, on the
 machine or within the limit that a container or a job scheduler sets through Linux's control
 groups, is refused; \code{options(duase.memory_limit = )}, in bytes, sets another bound.
 }

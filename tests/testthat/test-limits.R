@@ -31,6 +31,13 @@ test_that("the memory limit is the least of the control groups'", {
   expect_identical(limit("5:cpu:/", "4:memory:/docker/abc", "0::/"), 2e9)
 })
 
+test_that("a job that fits the machine, but not what is free of it, is refused", {
+  held <- numeric(2^25) + 1
+  total <- ps::ps_system_memory()$total
+  expect_refusal(check_memory(total - 4 * length(held), "This"), "This needs about")
+  expect_null(check_memory(2^20, "This"))
+})
+
 test_that("errors carry the call that the user wrote", {
   call_of <- function(code) conditionCall(tryCatch(code, duase_error = identity))
   events <- data.frame(from = 1, to = NA)
