@@ -1,7 +1,16 @@
+# Rmpi collects R's garbage after every message, and these checks make over 2,000 rounds.
+stop_collecting <- function() {
+  send <- Rmpi::mpi.send.Robj
+  environment(send) <- list2env(list(gc = function() NULL), parent = environment(send))
+  utils::assignInNamespace("mpi.send.Robj", send, "Rmpi")
+}
+
 test_that("an MPI cluster gives the answers of one machine", {
   skip_if_not("mpi" %in% tested_engines(), "DUASE_ENGINES does not list mpi")
   cluster <- parallel::makeCluster(2, type = "MPI")
-  withr::defer(parallel::stopCluster(cluster))
+  # The workers end with this process: under Open MPI 4.1, stopCluster() does not return.
+  stop_collecting()
+  parallel::clusterCall(cluster, `environment<-`(stop_collecting, baseenv()))
   expect_cluster_agrees(cluster)
 })
 
