@@ -12,6 +12,7 @@ namespace {
 
 // With shorter runs, the one pass of a sparse unfolding is faster.
 constexpr std::size_t kShortestMeanRun = 32;
+constexpr std::size_t kLongRun = 64;
 constexpr std::size_t kMostParts = 64;
 constexpr std::size_t kPartsWorthShortRuns = 4;
 constexpr std::size_t kFewestEdgesPerPart = 1 << 16;
@@ -111,9 +112,10 @@ class DenseUnfolding : public Unfolding {
     const std::size_t least_edges =
         std::max(kFewestEdgesPerPart, kFewestEdgesPerShortRow * size(short_side()));
     std::size_t most = std::min(kMostParts, cost() / least_edges);
-    // Parts narrower than a tile would cut runs short, but fewer leave a thread waiting.
+    // Narrow parts stay in the cache between the two products, but cut runs short.
     if (long_side_ == kRight) {
-      most = std::min(most, std::max(kPartsWorthShortRuns, size(kRight) / tile_columns(lanes())));
+      const std::size_t with_long_runs = cost() / (kLongRun * size(kLeft));
+      most = std::min(most, std::max(kPartsWorthShortRuns, with_long_runs));
     }
     return power_of_two_up_to(most);
   }

@@ -11,7 +11,7 @@ namespace duase {
 // come first.
 struct LongRows {
   // `cells` can be read this far past the last.
-  static constexpr std::size_t kCellsAhead = 64;
+  static constexpr std::size_t kCellsAhead = 400;
 
   struct Stretch {
     Range runs;

@@ -27,16 +27,22 @@ DUASE_INLINE inline void multiply_rows(const Run* run, const Run* end, const std
                                        const double* weights, const double* source,
                                        double* target) {
   constexpr std::size_t kGroup = 4;
+  constexpr std::size_t kRowsAhead = 128;
+  constexpr std::size_t kCellsPerLine = 16;
   const auto place = [&](std::size_t cell) DUASE_INLINE {
     return std::size_t{cells[cell]} / (kPass == Pass::kBoth ? 1 : 2);
   };
   const auto weight = [&](std::size_t cell) DUASE_INLINE { return kWeighted ? weights[cell] : 1; };
   const auto fetch_ahead = [&](const double* panel, std::size_t cell) DUASE_INLINE {
-    if constexpr (kFetchesAhead) __builtin_prefetch(panel + place(cell + LongRows::kCellsAhead));
+    if constexpr (kFetchesAhead) __builtin_prefetch(panel + place(cell + kRowsAhead));
   };
   for (; run < end; ++run) {
     const std::size_t length = run->length;
     const std::size_t row = std::size_t{kLanes} * run->row;
+    // Cells that are asked for in this way do not push the panel out of the outer caches.
+    for (std::size_t cell = 0; kFetchesAhead && cell < length; cell += kCellsPerLine) {
+      __builtin_prefetch(cells + cell + LongRows::kCellsAhead, 0, 0);
+    }
     Vector<kLanes> sums[kGroup] = {};
     const auto for_each_cell = [&](const auto& visit) DUASE_INLINE {
       std::size_t cell = 0;
@@ -51,7 +57,7 @@ DUASE_INLINE inline void multiply_rows(const Run* run, const Run* end, const std
       load(total, source + row);
     } else {
       for_each_cell([&](std::size_t cell, Vector<kLanes>& sum) DUASE_INLINE {
-        if constexpr (kPass == Pass::kGather) fetch_ahead(source, cell);
+        fetch_ahead(source, cell);
         Vector<kLanes> term;
         load(term, source + place(cell));
         sum += weight(cell) * term;
@@ -62,7 +68,7 @@ DUASE_INLINE inline void multiply_rows(const Run* run, const Run* end, const std
       store(total, target + row);
     } else {
       for_each_cell([&](std::size_t cell, Vector<kLanes>& /*sum*/) DUASE_INLINE {
-        fetch_ahead(target, cell);
+        if constexpr (kPass == Pass::kScatter) fetch_ahead(target, cell);
         add_to(target + place(cell), weight(cell) * total);
       });
     }
