@@ -14,6 +14,7 @@ constexpr int kMany = 4;
 constexpr int kFew = 2;
 // The few columns stay in the first-level cache while the many stream past.
 constexpr std::size_t kChunkRows = 1024;
+constexpr std::size_t kShortChunkRows = 256;
 constexpr std::size_t kWorkPerTask = 1 << 17;
 // Bounds the partial sums that inner_products() keeps.
 constexpr std::size_t kMostTasks = 256;
@@ -61,10 +62,11 @@ DUASE_INLINE inline void add_inner_products(const Columns& a, const Columns& b, 
 }
 
 // Adds the group of source columns that starts at i0, weighted for the targets from j0 on, to
-// one chunk of their sums.
+// one chunk of their sums, which lie `stride` apart.
 template <int kWidth>
 DUASE_INLINE inline void add_weighted(const Columns& source, const Matrix& weights, int i0, int j0,
-                                      std::size_t first_row, std::size_t rows, double* sums) {
+                                      std::size_t first_row, std::size_t rows, double* sums,
+                                      std::size_t stride) {
   const auto many = group_at<kMany>(source, i0, first_row);
   double factors[kFew][kMany];
 #pragma GCC unroll 8
@@ -78,10 +80,10 @@ DUASE_INLINE inline void add_weighted(const Columns& source, const Matrix& weigh
 #pragma GCC unroll 2
     for (int j = 0; j < kFew; ++j) {
       Vector<kWidth> total;
-      load(total, sums + j * kChunkRows + row);
+      load(total, sums + j * stride + row);
 #pragma GCC unroll 4
       for (int i = 0; i < kMany; ++i) total += x[i] * factors[j][i];
-      store(total, sums + j * kChunkRows + row);
+      store(total, sums + j * stride + row);
     }
   }
 }
@@ -136,21 +138,30 @@ void combine(const Columns& source, const Matrix& weights, const Columns& target
   const Matrix padded = weights.resized(source.count, target.count)
                             .resized(static_cast<int>(round_up(source.count, kMany)),
                                      static_cast<int>(round_up(target.count, kFew)));
+  std::vector<int> groups;  // of the source's columns, where any weight is not zero
+  for (int i0 = 0; i0 < source.count; i0 += kMany) {
+    bool is_used = false;
+    for (int j = 0; j < target.count; ++j) {
+      for (int i = i0; i < i0 + kMany; ++i) is_used = is_used || padded(i, j) != 0;
+    }
+    if (is_used) groups.push_back(i0);
+  }
+  // With many targets the source is read many times, and should be near.
+  const std::size_t chunk = target.count > kMany ? kShortChunkRows : kChunkRows;
   const auto combine_range = [&](std::size_t begin, std::size_t end) {
-    const Buffer<double> sums(kChunkRows * padded.columns());
-    for (std::size_t row = begin; row < end; row += kChunkRows) {
-      const std::size_t rows = std::min(kChunkRows, end - row);
+    const Buffer<double> sums(chunk * padded.columns());
+    for (std::size_t row = begin; row < end; row += chunk) {
+      const std::size_t rows = std::min(chunk, end - row);
       run_vectorised([&](auto width) DUASE_INLINE {
         for (int j0 = 0; j0 < target.count; j0 += kFew) {
-          double* const group_sums = &sums[kChunkRows * j0];
-          std::fill_n(group_sums, kChunkRows * kFew, 0.0);
-          for (int i0 = 0; i0 < source.count; i0 += kMany) {
-            add_weighted<width>(source, padded, i0, j0, row, rows, group_sums);
+          double* const group_sums = &sums[chunk * j0];
+          std::fill_n(group_sums, chunk * kFew, 0.0);
+          for (const int i0 : groups) {
+            add_weighted<width>(source, padded, i0, j0, row, rows, group_sums, chunk);
           }
         }
       });
-      for (int j = 0; j < target.count; ++j)
-        std::copy_n(&sums[kChunkRows * j], rows, target[j] + row);
+      for (int j = 0; j < target.count; ++j) std::copy_n(&sums[chunk * j], rows, target[j] + row);
       executor.poll();
     }
   };

@@ -10,6 +10,8 @@ namespace {
 constexpr double kSafeShare = 1e-3;
 // More overlap with the basis, against what is kept, would let the basis's own errors compound.
 constexpr double kSafeOverlap = 0.01;
+// An overlap this small, against a column's length, is no more than projecting would leave.
+constexpr double kNegligibleOverlap = 1e-15;
 constexpr int kMostProjections = 3;
 
 // Projects the last `fresh` columns off the others, and returns the products of all with them.
@@ -36,7 +38,12 @@ bool orthonormalise_together(const Columns& basis, int fresh, Matrix& coefficien
   for (int j = 0; j < fresh; ++j) {
     const double squared_length = factors(old + j, j);
     double overlap = 0;
-    for (int row = 0; row < old; ++row) overlap += factors(row, j) * factors(row, j);
+    const double negligible = kNegligibleOverlap * std::sqrt(squared_length);
+    for (int row = 0; row < old; ++row) {
+      // Most are, and combine() then need not read those columns.
+      if (std::abs(factors(row, j)) < negligible) factors(row, j) = 0;
+      overlap += factors(row, j) * factors(row, j);
+    }
     const double least_kept = std::max(kSafeShare * squared_length, overlap / kSafeOverlap);
     for (int i = 0; i <= j; ++i) {
       double rest = factors(old + i, j);

@@ -142,3 +142,28 @@ test_that("a sparse network's Laplacian agrees with its dense form, whatever its
     }
   }
 })
+
+test_that("a network so large that its busy rows are moved together has true singular vectors", {
+  withr::local_seed(10)
+  nodes <- 140000
+  busy <- function(count) sample.int(nodes, count, TRUE, seq_len(nodes)^-0.4)
+  everyone <- sample.int(nodes)
+  events <- data.frame(
+    from = everyone[c(seq_len(nodes), busy(1.1e6))], to = c(everyone, busy(1.1e6)),
+    weight = stats::runif(nodes + 1.1e6)
+  )
+  network <- as_multiplex(events, directed = TRUE)
+  plain <- unfold(network)
+  scales <- function(sums) Matrix::Diagonal(x = 1 / sqrt(sums + mean(sums)))
+  scaled <- scales(Matrix::rowSums(plain)) %*% plain %*% scales(Matrix::colSums(plain))
+  for (laplacian in c(FALSE, TRUE)) {
+    matrix <- if (laplacian) scaled else plain
+    fit <- ase(network, 1, laplacian = laplacian)
+    left <- c(fit$left)
+    right <- c(fit$right)
+    # Only the first singular vectors of a connected, positive matrix have one sign.
+    expect_gt(min(left, right), -1e-6)
+    expect_equal(as.vector(matrix %*% right), fit$values * left, tolerance = 1e-6)
+    expect_equal(as.vector(left %*% matrix), fit$values * right, tolerance = 1e-6)
+  }
+})
