@@ -45,6 +45,8 @@ check_network_fields <- function(network) {
 }
 
 has_network_fields <- function(network) {
+  # Each `$` would otherwise look for a method.
+  network <- unclass(network)
   count <- length(network$times)
   all(
     vapply(network[c("senders", "receivers", "layers", "times")], is.character, NA),

@@ -19,9 +19,6 @@ constexpr std::size_t kFewestEdgesPerPart = 1 << 16;
 // Each part has a short panel of its own to clear and to add.
 constexpr std::size_t kFewestEdgesPerShortRow = 16;
 
-// Few enough that their stretch of a panel stays in the cache, in whatever order it is met.
-constexpr std::size_t kRowsSortedTogether = 1024;
-
 // A tile's columns of a panel fit the first-level cache.
 std::size_t tile_columns(int lanes) { return 4096 / lanes; }
 
@@ -136,21 +133,15 @@ class DenseUnfolding : public Unfolding {
   // Lists the tile's runs, and sets how many cells it has.
   static void measure(Tile& tile, const RowIndex& index) {
     const std::vector<RowIndex::Window> windows = index.windows(tile.columns);
-    std::vector<std::size_t> lengths(tile.rows.size());
-    for (std::size_t row = 0; row < lengths.size(); ++row) {
-      for (const RowIndex::Window& window : windows) {
-        lengths[row] += index.edges(tile.rows.begin + row, window).size();
-      }
-      tile.cells.end += padded(lengths[row]);
+    tile.runs.reserve(tile.rows.size());
+    for (std::size_t row = tile.rows.begin; row < tile.rows.end; ++row) {
+      std::size_t length = 0;
+      for (const RowIndex::Window& window : windows) length += index.edges(row, window).size();
+      if (length == 0) continue;
+      tile.runs.push_back(
+          {static_cast<std::uint32_t>(row - tile.rows.begin), static_cast<std::uint32_t>(length)});
+      tile.cells.end += padded(length);
     }
-    std::vector<Run>& runs = tile.runs;
-    runs.resize(lengths.size());
-    for (std::size_t row = 0; row < lengths.size(); row += kRowsSortedTogether) {
-      const Range rows{row, std::min(lengths.size(), row + kRowsSortedTogether)};
-      list_runs_by_length<kGroupCells>(rows, lengths.data(), &runs[row]);
-    }
-    runs.erase(std::remove_if(runs.begin(), runs.end(), [](Run run) { return run.length == 0; }),
-               runs.end());
   }
 
   void fill(const Tile& tile, const NetworkView& network, const ActiveSet& receivers,
@@ -163,14 +154,10 @@ class DenseUnfolding : public Unfolding {
     const std::size_t corner = tile.columns.begin;
     const std::size_t step = lanes();
     const std::size_t all_edges = network.edges();
-    std::vector<Range> places(tile.rows.size());
-    std::size_t next = tile.cells.begin;
+    std::size_t cell = tile.cells.begin;
     for (const Run& run : tile.runs) {
-      places[run.row] = {next, next + padded(run.length)};
-      next = places[run.row].end;
-    }
-    for (std::size_t row = tile.rows.begin; row < tile.rows.end; ++row) {
-      auto [cell, end] = places[row - tile.rows.begin];
+      const std::size_t row = tile.rows.begin + run.row;
+      const std::size_t end = cell + padded(run.length);
       for (const RowIndex::Window& window : windows) {
         const BlockPositions block = receivers.block_positions(window.time);
         const Range edges = index.edges(row, window);
@@ -187,7 +174,7 @@ class DenseUnfolding : public Unfolding {
           std::memcpy(weights + (edge + shift), edge_weights + edge, count * sizeof(double));
         };
         // Whole groups make the loop's end easier to predict. What they add is overwritten.
-        const std::size_t limit = std::min(all_edges, edges.begin + (end - cell));
+        const std::size_t limit = std::min(all_edges, edges.begin + (tile.cells.end - cell));
         std::size_t edge = edges.begin;
         for (; edge < edges.end && edge + kGroupCells <= limit; edge += kGroupCells) {
           copy(edge, kGroupCells);

@@ -41,6 +41,21 @@ bool has_small_counts(const NetworkView& network, Executor& executor) {
   return are_counts && static_cast<double>(total) <= limit;
 }
 
+// Writes a run for each of the rows, shortest first. The processor then foresees where the loop
+// over each one ends.
+void list_runs_by_length(Range rows, const std::size_t* lengths, Run* runs) {
+  // Beyond this, one wrongly foreseen branch is little beside the run.
+  constexpr std::size_t kLongest = 64;
+  const auto rank = [&](std::size_t row) { return std::min(lengths[row], std::size_t{kLongest}); };
+  std::array<std::size_t, kLongest + 2> next{};
+  for (std::size_t row = rows.begin; row < rows.end; ++row) ++next[rank(row) + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  for (std::size_t row = rows.begin; row < rows.end; ++row) {
+    runs[next[rank(row)]++] = {static_cast<std::uint32_t>(row),
+                               static_cast<std::uint32_t>(lengths[row])};
+  }
+}
+
 // Rows of one block, which one task sorts.
 struct Task {
   int block;
@@ -146,7 +161,7 @@ class Sorter {
       for (std::size_t cells = 0; end < limit && cells < most_cells; cells += places[end++]) {
         lone += places[end] == 1 ? 1 : 0;
       }
-      list_runs_by_length<1>({begin, end}, places, runs + begin);
+      list_runs_by_length({begin, end}, places, runs + begin);
       const std::size_t first = cell;
       for (std::size_t run = begin; run < end; cell += runs[run++].length) {
         places[runs[run].row] = cell;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "embedding/active.h"
-#include "embedding/run_order.h"
+#include "embedding/runs.h"
 
 namespace duase {
 

@@ -6,10 +6,15 @@
 #include <cstdint>
 
 #include "core/simd.h"
-#include "embedding/run_order.h"
 #include "svd/operator.h"
 
 namespace duase {
+
+// Cells of one row that are stored together.
+struct Run {
+  std::uint32_t row;
+  std::uint32_t length;  // without any padding
+};
 
 // Cells come in groups. A run's last group is padded with cells of weight zero.
 constexpr std::size_t kGroupCells = 8;
