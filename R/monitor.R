@@ -32,10 +32,11 @@ fewest_history_periods <- 12
 #'
 #' @section Accuracy:
 #' On 18 simulated designs with persistence, seasons, trends, drift or sparse events, and a history
-#' of 36 periods, 0 of 390 runs raised an alarm in 100 quiet periods. Ten of 100 nodes that changed
-#' group were found within three periods in 29 of 30 runs if edges persisted with probability 0.5,
-#' and not within six at 0.9. Nor was a set of ten nodes that only linked more among themselves: the
-#' bases have no direction for it. The package's `bench/monitor-study.R` measures these.
+#' of 36 periods, at most 2% of the 200 runs of a design raised an alarm in 100 quiet periods.
+#' Changes of group, of layers and of volume were found within three periods in 96% to 100% of 100
+#' runs. Two were not found within six: a change among edges that persist with probability 0.9, and
+#' ten of 100 nodes that only linked more among themselves, for which the bases have no direction.
+#' The package's `bench/monitor-study.R` measures these.
 #'
 #' @inheritParams change_points
 #' @param x The history: a network with at least 12 times that are not gaps, anything that
