@@ -6,7 +6,7 @@ source(file.path(root, "tools", "setup.R"))
 # The packages of an engine take long to build, so only those that DUASE_ENGINES lists are wanted.
 engines <- list(
   postgres = "RPostgreSQL", duckdb = "duckdb", arrow = "arrow", spark = c("arrow", "sparklyr"),
-  mpi = c("Rmpi", "snow"), mirai = "mirai"
+  mpi = "Rmpi", mirai = "mirai"
 )
 listed <- strsplit(Sys.getenv("DUASE_ENGINES"), ",", fixed = TRUE)[[1]]
 unwanted <- c("irlba", "knitr", "rmarkdown", setdiff(unlist(engines), unlist(engines[listed])))
