@@ -126,13 +126,9 @@ as_multiplex <- function(x, ...) {
 as_multiplex.duase_network <- function(x, ..., by = NULL, directed = NULL, loops = TRUE,
                                        transform = "none", nodes = NULL, present = NULL,
                                        cluster = NULL, threads = getOption("duase.threads")) {
-  x <- check_network_fields(x)
-  # Every function that takes a network asks this, and the rest is much of a small job's time.
-  if (nargs() == 1) {
-    return(x)
-  }
   local_threads(threads)
   check_dots_empty(...)
+  x <- check_network_fields(x)
   transform <- check_choice(transform, transforms)
   directed <- check_directed(directed %||% x$directed, x$bipartite)
   if (!is.null(by)) x <- regroup_times(x, check_by(by), transform)

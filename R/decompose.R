@@ -95,7 +95,7 @@ decompose_network <- function(network, settings, count, keep, max_iterations = 1
 
 # Only the plain double unfolding has its unobserved cells filled.
 check_maskable <- function(network, settings) {
-  departures <- if (!is.null(network[["presence"]])) setting_departures(settings)
+  departures <- setting_departures(settings)
   if (length(departures) > 0 && length(network$times) > 1) {
     refuse_presence(network, departures[[1]])
   }
