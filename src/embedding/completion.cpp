@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "embedding/absences.h"
 #include "embedding/factor.h"
+#include "embedding/usual_positions.h"
 
 namespace duase {
 namespace {
@@ -31,9 +32,6 @@ constexpr double kBatchRatio = 0.8;
 
 constexpr int kSweepsPerBatch = 10;
 constexpr int kMostSweeps = 200;
-// Of the last step, which the final sweeps add to their start, as in Nesterov's method. This suits
-// plain sweeps that would gain 1% each.
-constexpr double kMostMomentum = 0.8;
 // Rounding hides any smaller move.
 constexpr double kLeastMove = 1e-7;
 
@@ -47,13 +45,9 @@ class Completion : public Operator {
       : observed_(std::move(observed)),
         absences_(std::move(absences)),
         unit_(std::ldexp(1.0, std::ilogb(observed_->magnitude()))),
-        receivers_(active[kRight].nodes),
-        receiver_of_(active[kRight].ids),
-        columns_of_receiver_(receivers_),
+        usual_(active[kRight]),
         panels_{Panel(observed_->lanes() * active[kLeft].size()),
-                Panel(observed_->lanes() * active[kRight].size())} {
-    for (std::uint32_t& receiver : receiver_of_) ++columns_of_receiver_[receiver %= receivers_];
-  }
+                Panel(observed_->lanes() * active[kRight].size())} {}
 
   std::size_t size(Side side) const override { return observed_->size(side); }
   int lanes() const override { return observed_->lanes(); }
@@ -96,24 +90,21 @@ class Completion : public Operator {
   }
 
   // Alternating least squares, until a sweep moves the fit by no more than `tol` of its size.
-  // Returns the last move.
-  double refine(int sweeps, double tol, double most_momentum, Executor& executor) {
+  // Returns the last move. Where plain sweeps gain little, it pays to `accelerate` them by
+  // Nesterov's method, with the restarts of O'Donoghue and Candes (2015).
+  double refine(int sweeps, double tol, bool accelerate, Executor& executor) {
     Factor left(size(kLeft), rank());
     Factor right(size(kRight), rank());
     // A sweep depends only on the receivers, and may start from ahead of where they are.
-    Factor ahead(most_momentum > 0 ? size(kRight) : 0, rank());
+    Factor ahead(accelerate ? size(kRight) : 0, rank());
     Factor usual(size(kRight), rank());
     double move = HUGE_VAL;
     for (int sweep = 0, run = 0; sweep < sweeps; ++sweep) {
-      const double momentum = std::min(most_momentum, run / (run + 3.0));
+      const double momentum = accelerate ? run / (run + 2.0) : 0;
       const Factor& now = factors_[kRight];
-      if (momentum > 0) {
-        now.for_each_entry(now.rows(), [&](std::size_t row, std::size_t axis) {
-          ahead[row][axis] = now[row][axis] + momentum * (now[row][axis] - right[row][axis]);
-        });
-      }
+      if (momentum > 0) extrapolate(right, now, momentum, ahead, executor);
       const Factor& start = momentum > 0 ? ahead : now;
-      find_usual_positions(start, usual, executor);
+      usual_.find(start, usual, executor);
       fit_senders(start, usual, left, executor);
       fit_receivers(left, usual, right, executor);
       move = relative_distance(factors_[kLeft], now, left, right, executor);
@@ -123,11 +114,8 @@ class Completion : public Operator {
       // The senders make up for the receivers' pull, and would grow by that much in every sweep.
       orthonormalise(left, right, executor);
       // Momentum is dropped once a sweep works against it, and only a plain sweep can be the last.
-      double agreement = 0;
-      right.for_each_entry(momentum > 0 ? right.rows() : 0, [&](std::size_t row, std::size_t axis) {
-        agreement += (right[row][axis] - start[row][axis]) * (right[row][axis] - now[row][axis]);
-      });
-      run = agreement < 0 || move <= tol ? 0 : run + 1;
+      const bool is_opposed = momentum > 0 && step_agreement(start, now, right, executor) < 0;
+      run = is_opposed || move <= tol ? 0 : run + 1;
       std::swap(factors_[kLeft], left);
       std::swap(factors_[kRight], right);
       if (move <= tol && momentum == 0) break;
@@ -155,35 +143,13 @@ class Completion : public Operator {
   }
 
  private:
-  // For each column, its receiver's mean position, in which the mean of all receivers counts as one
-  // more time.
-  void find_usual_positions(const Factor& right, Factor& by_column, Executor& executor) const {
-    Factor usual(receivers_, rank());
-    usual.for_each_entry(right.rows(), [&](std::size_t column, std::size_t axis) {
-      usual[receiver_of_[column]][axis] += right[column][axis];
-    });
-    std::vector<double> overall(usual.width());
-    usual.for_each_entry(receivers_, [&](std::size_t node, std::size_t axis) {
-      overall[axis] += usual[node][axis];
-    });
-    for (double& sum : overall) sum /= static_cast<double>(right.rows());
-    usual.for_each_entry(receivers_, [&](std::size_t node, std::size_t axis) {
-      usual[node][axis] = (usual[node][axis] + overall[axis]) / (columns_of_receiver_[node] + 1);
-    });
-    executor.for_ranges(right.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
-      usual.for_each_entry(end - begin, [&](std::size_t index, std::size_t axis) {
-        by_column[begin + index][axis] = usual[receiver_of_[begin + index]][axis];
-      });
-    });
-  }
-
   void fit_senders(const Factor& right, const Factor& usual, Factor& left,
                    Executor& executor) const {
     const std::vector<double> whole = cross_product(right, right, executor);
     observed_product(kLeft, right, left, executor);
     const auto add_unobserved = [&](const Rows& columns, double* sum) {
       Factor moves(columns.size(), rank());
-      moves.for_each_entry(columns.size(), [&](std::size_t index, std::size_t axis) {
+      moves.for_each_entry({0, columns.size()}, [&](std::size_t index, std::size_t axis) {
         moves[index][axis] = usual[columns[index]][axis] - right[columns[index]][axis];
       });
       Executor serial(&executor);
@@ -212,7 +178,7 @@ class Completion : public Operator {
         unseen = square_share(unseen, whole, rank());
       for (std::size_t from = 0; from < rank(); ++from) {
         const double* const pulls = &unseen[from * right.width()];
-        right.for_each_entry(columns.size(), [&](std::size_t index, std::size_t axis) {
+        right.for_each_entry({0, columns.size()}, [&](std::size_t index, std::size_t axis) {
           right[columns[index]][axis] += weight * usual[columns[index]][from] * pulls[axis];
         });
       }
@@ -254,9 +220,7 @@ class Completion : public Operator {
   std::unique_ptr<Operator> observed_;
   Absences absences_;
   double unit_;  // the factors multiply to the cells divided by this
-  std::uint32_t receivers_;
-  std::vector<std::uint32_t> receiver_of_;
-  std::vector<int> columns_of_receiver_;
+  UsualPositions usual_;
   std::array<Panel, 2> panels_;  // for observed_product()
   std::array<Factor, 2> factors_;
 };
@@ -274,8 +238,8 @@ double fill_absent_cells(Problem& problem, const Presence& senders, int most,
   problem.matrix = std::move(owned);
 
   double move = 0;
-  const auto refine = [&](int sweeps, double enough, double momentum) {
-    move = matrix.refine(sweeps, enough, momentum, executor);
+  const auto refine = [&](int sweeps, double enough, bool accelerate) {
+    move = matrix.refine(sweeps, enough, accelerate, executor);
     for (const Side side : {kLeft, kRight}) {
       problem.filled_squares[side] = matrix.filled_squares(side, executor);
     }
@@ -283,7 +247,7 @@ double fill_absent_cells(Problem& problem, const Presence& senders, int most,
   // The error of the sum of squares is the square of the fit's.
   const double enough = std::max(kLeastMove, std::sqrt(options.tol));
   const auto settle = [&] {
-    if (move > enough) refine(kMostSweeps, enough, kMostMomentum);
+    if (move > enough) refine(kMostSweeps, enough, true);
     return move > enough ? move : 0;
   };
   // A fit that has all the dimensions wanted is probably the last. If it is settled at once, one
@@ -300,8 +264,12 @@ double fill_absent_cells(Problem& problem, const Presence& senders, int most,
     matrix.start_from(*survey, rank);
     survey.reset();
     last_move.reset();
-    refine(kSweepsPerBatch, kLeastMove, 0);
-    if (rank == wanted && std::exchange(may_settle_early, false)) last_move = settle();
+    move = HUGE_VAL;
+    if (rank == wanted && std::exchange(may_settle_early, false)) {
+      last_move = settle();
+    } else {
+      refine(kSweepsPerBatch, kLeastMove, false);
+    }
   }
   if (last_move) return *last_move;
   survey.reset();

@@ -183,6 +183,27 @@ std::vector<double> cross_product(const Factor& a, const Factor& b, Executor& ex
   return sums;
 }
 
+void extrapolate(const Factor& before, const Factor& now, double momentum, Factor& ahead,
+                 Executor& executor) {
+  executor.for_ranges(now.rows(), kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+    now.for_each_entry({begin, end}, [&, momentum](std::size_t row, std::size_t axis) {
+      ahead[row][axis] = now[row][axis] + momentum * (now[row][axis] - before[row][axis]);
+    });
+  });
+}
+
+double step_agreement(const Factor& a, const Factor& b, const Factor& end, Executor& executor) {
+  std::vector<double> sums(divide_up(end.rows(), kRowsPerTask));
+  executor.for_ranges(end.rows(), kRowsPerTask, [&](std::size_t first, std::size_t last) {
+    double sum = 0;
+    end.for_each_entry({first, last}, [&](std::size_t row, std::size_t axis) {
+      sum += (end[row][axis] - a[row][axis]) * (end[row][axis] - b[row][axis]);
+    });
+    sums[first / kRowsPerTask] = sum;
+  });
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
+
 void orthonormalise(Factor& x, Factor& y, Executor& executor) {
   const std::size_t rank = x.rank();
   const std::vector<double> gram = cross_product(x, x, executor);

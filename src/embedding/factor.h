@@ -5,6 +5,7 @@
 
 #include "core/buffer.h"
 #include "core/executor.h"
+#include "embedding/active.h"
 #include "embedding/rows.h"
 #include "linalg/row_batch.h"
 
@@ -47,13 +48,13 @@ class Factor {
   // and F = F (whole - part)^-1, for Gram matrices.
   void solve(const Rows& rows, const std::vector<double>& whole, const double* part);
 
-  // Calls step(index, axis) for every index below `count`, and every axis with the padding. The
-  // loop over the axes is unrolled, which is what lets reads of scattered rows overlap.
+  // Calls step(index, axis) for each of the `indices`, and every axis with the padding. The loop
+  // over the axes is unrolled, which is what lets reads of scattered rows overlap.
   template <typename Step>
-  void for_each_entry(std::size_t count, const Step& step) const {
+  void for_each_entry(Range indices, const Step& step) const {
     constexpr std::size_t kRowsInCache = 256;
-    for (std::size_t begin = 0; begin < count; begin += kRowsInCache) {
-      const std::size_t end = std::min(count, begin + kRowsInCache);
+    for (std::size_t begin = indices.begin; begin < indices.end; begin += kRowsInCache) {
+      const std::size_t end = std::min(indices.end, begin + kRowsInCache);
       for_each_tile(width_, [&](std::size_t first, auto tile) DUASE_INLINE {
         for (std::size_t index = begin; index < end; ++index) {
 #pragma GCC unroll 4
@@ -86,6 +87,13 @@ class Factor {
 
 // b'a, which is width x width.
 std::vector<double> cross_product(const Factor& a, const Factor& b, Executor& executor);
+
+// Sets `ahead` to now + momentum (now - before).
+void extrapolate(const Factor& before, const Factor& now, double momentum, Factor& ahead,
+                 Executor& executor);
+
+// The inner product of the steps to `end` from `a` and from `b`.
+double step_agreement(const Factor& a, const Factor& b, const Factor& end, Executor& executor);
 
 // Makes the columns of x orthonormal, and changes y so that x y' stays as it is.
 void orthonormalise(Factor& x, Factor& y, Executor& executor);

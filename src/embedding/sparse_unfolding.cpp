@@ -88,7 +88,8 @@ class SparseUnfolding : public Unfolding {
         rows_(sort_long_rows(network, active, opposite(short_side()), step(), executor)) {
     place_short_rows(executor);
     set_lone_cells_aside();
-    lay_out_parts();
+    parts_ = lay_out_parts(&LongRows::Chunk::all);
+    gram_parts_ = lay_out_parts(&LongRows::Chunk::shared);
     panels_ = Panel(parts_.size() * panel_length());
   }
 
@@ -109,21 +110,21 @@ class SparseUnfolding : public Unfolding {
         executor.poll();
       }
     });
-    add_panels(0, lanes(), nullptr, y, executor);
+    add_panels(parts_.size(), 0, lanes(), nullptr, y, executor);
   }
 
   // A part's panel holds each row of x beside that row of its product, in one cache line.
   void multiply_twice(const double* x, double* /*between*/, double* y,
                       Executor& executor) const override {
-    executor.for_each(parts_.size(), [&](std::size_t part) {
+    executor.for_each(gram_parts_.size(), [&](std::size_t part) {
       double* const both = panel(part);
       copy_to_slots<true>(x, {0, short_rows_}, both);
-      for (std::size_t chunk = parts_[part].begin; chunk < parts_[part].end; ++chunk) {
+      for (std::size_t chunk = gram_parts_[part].begin; chunk < gram_parts_[part].end; ++chunk) {
         multiply_stretch<Pass::kBoth>(rows_.chunks[chunk].shared, both, both + lanes());
         executor.poll();
       }
     });
-    add_panels(lanes(), step(), x, y, executor);
+    add_panels(gram_parts_.size(), lanes(), step(), x, y, executor);
   }
 
   // Scales that are applied around each product would part the Gram product's one pass in two.
@@ -215,24 +216,26 @@ class SparseUnfolding : public Unfolding {
   }
 
   // Parts of about equal work, a power of two in number, which threads can share evenly.
-  void lay_out_parts() {
+  std::vector<Range> lay_out_parts(LongRows::Stretch LongRows::Chunk::*work) const {
     std::size_t cells = 0;
-    for (const LongRows::Chunk& chunk : rows_.chunks) cells += chunk.shared.cells.size();
+    for (const LongRows::Chunk& chunk : rows_.chunks) cells += (chunk.*work).cells.size();
     const std::size_t affordable =
         std::max<std::size_t>(cells / (kCellsPerShortRowAndPart * short_rows_),
                               cells >= kCellsPerShortRowToSplit * short_rows_ ? 2 : 1);
     const std::size_t count =
         power_of_two_up_to(std::min({affordable, cells / kFewestCellsPerPart, kMostParts}));
+    std::vector<Range> parts;
     std::size_t chunk = 0;
     for (std::size_t part = 1, done = 0; part <= count; ++part) {
       const std::size_t first = chunk;
       for (; chunk < rows_.chunks.size(); ++chunk) {
-        const std::size_t own = rows_.chunks[chunk].shared.cells.size();
+        const std::size_t own = (rows_.chunks[chunk].*work).cells.size();
         if (done + own / 2 > cells * part / count) break;
         done += own;
       }
-      parts_.push_back({first, chunk});
+      parts.push_back({first, chunk});
     }
+    return parts;
   }
 
   template <Pass kPass>
@@ -253,8 +256,8 @@ class SparseUnfolding : public Unfolding {
 
   // Slot r of each panel is at `offset` + `stride` r. The lone cells add their share of `x`, if
   // any.
-  void add_panels(std::size_t offset, std::size_t stride, const double* x, double* y,
-                  Executor& executor) const {
+  void add_panels(std::size_t parts, std::size_t offset, std::size_t stride, const double* x,
+                  double* y, Executor& executor) const {
     executor.for_ranges(short_rows_, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
       with_lanes(lanes(), [&](auto width) DUASE_INLINE {
         const double scale = magnitude();
@@ -262,7 +265,6 @@ class SparseUnfolding : public Unfolding {
         const double* const squares = lone_squares_.data();
         const double* const first = panel(0) + offset;
         const std::size_t length = panel_length();
-        const std::size_t parts = parts_.size();
         for (std::size_t row = begin; row < end; ++row) {
           Vector<width> sum = {};
           if (x != nullptr) load(sum, x + width * row);
@@ -284,6 +286,7 @@ class SparseUnfolding : public Unfolding {
   std::vector<std::uint32_t> row_in_slot_;
   std::vector<double> lone_squares_;  // for each short row, over magnitude()
   std::vector<Range> parts_;          // of the chunks
+  std::vector<Range> gram_parts_;     // no more of them, as the Gram product skips the lone cells
   Panel panels_;
 };
 
