@@ -54,9 +54,10 @@ Problem adjacency_problem(const NetworkView& network, Executor& executor, const 
   check_embeddable(network.edges(), network.largest_weight);
   Problem problem;
   problem.active = find_active(network, executor);
-  problem.matrix = is_dense(network, problem.active)
-                       ? dense_unfolding(network, problem.active, layout, executor)
-                       : sparse_unfolding(network, problem.active, layout, executor);
+  const auto unfold = is_dense(network, problem.active)              ? dense_unfolding
+                      : needs_tiles(network, problem.active, layout) ? tiled_unfolding
+                                                                     : sparse_unfolding;
+  problem.matrix = unfold(network, problem.active, layout, executor);
   problem.is_symmetric = network.shape.slices() == 1 && has_symmetric_slices(network, executor);
   return problem;
 }

@@ -2,7 +2,6 @@
 // gathers its sum from the short side and at once scatters it back, to cache lines that it has just
 // fetched. Each part of the rows adds to a short panel of its own, so every sum has a fixed order.
 #include <algorithm>
-#include <numeric>
 
 #include "embedding/long_rows.h"
 #include "embedding/unfolding.h"
@@ -18,11 +17,10 @@ constexpr std::size_t kCellsPerShortRowAndPart = 16;
 constexpr std::size_t kFewestCellsPerPart = 1 << 15;
 // In a panel that is near the processor, asking for rows ahead costs more than it saves.
 constexpr std::size_t kMostDoublesInCache = 1 << 19;
-constexpr std::size_t kCellsPerShortRowToSort = 8;
 
 enum class Pass { kGather, kScatter, kBoth };
 
-// A cell holds its short row's slot times 2 kLanes, which is where that row starts in a panel for
+// A cell holds its short row times 2 kLanes, which is where that row starts in a panel for
 // Pass::kBoth. In the other passes the rows are half as far apart.
 template <int kLanes, Pass kPass, bool kWeighted, bool kFetchesAhead>
 DUASE_INLINE inline void multiply_rows(const Run* run, const Run* end, const std::uint32_t* cells,
@@ -86,7 +84,6 @@ class SparseUnfolding : public Unfolding {
       : Unfolding(network, active, layout),
         short_rows_(size(short_side())),
         rows_(sort_long_rows(network, active, opposite(short_side()), step(), executor)) {
-    place_short_rows(executor);
     set_lone_cells_aside();
     parts_ = lay_out_parts(&LongRows::Chunk::all);
     gram_parts_ = lay_out_parts(&LongRows::Chunk::shared);
@@ -95,11 +92,8 @@ class SparseUnfolding : public Unfolding {
 
   void multiply(Side onto, const double* x, double* y, Executor& executor) const override {
     if (onto != short_side()) {
-      executor.for_ranges(short_rows_, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
-        copy_to_slots<false>(x, {begin, end}, panel(0));
-      });
       executor.for_each(rows_.chunks.size(), [&](std::size_t chunk) {
-        multiply_stretch<Pass::kGather>(rows_.chunks[chunk].all, panel(0), y);
+        multiply_stretch<Pass::kGather>(rows_.chunks[chunk].all, x, y);
       });
       return;
     }
@@ -118,7 +112,14 @@ class SparseUnfolding : public Unfolding {
                       Executor& executor) const override {
     executor.for_each(gram_parts_.size(), [&](std::size_t part) {
       double* const both = panel(part);
-      copy_to_slots<true>(x, {0, short_rows_}, both);
+      with_lanes(lanes(), [&](auto width) DUASE_INLINE {
+        for (std::size_t row = 0, rows = short_rows_; row < rows; ++row) {
+          Vector<width> values;
+          load(values, x + width * row);
+          store(values, both + 2 * width * row);
+          store(Vector<width>{}, both + 2 * width * row + width);
+        }
+      });
       for (std::size_t chunk = gram_parts_[part].begin; chunk < gram_parts_[part].end; ++chunk) {
         multiply_stretch<Pass::kBoth>(rows_.chunks[chunk].shared, both, both + lanes());
         executor.poll();
@@ -150,57 +151,14 @@ class SparseUnfolding : public Unfolding {
   }
 
  private:
-  std::size_t short_row(std::size_t cell) const { return row_in_slot_[slot_of(cell)]; }
-  std::size_t slot_of(std::size_t cell) const {
+  std::size_t short_row(std::size_t cell) const {
     return rows_.cells[cell] >> static_cast<unsigned>(__builtin_ctzll(step()));
   }
   std::size_t step() const { return std::size_t{2} * lanes(); }
   std::size_t panel_length() const {
     return divide_up(step() * short_rows_, kWidestVector) * kWidestVector;
   }
-  bool is_out_of_cache() const { return panel_length() > kMostDoublesInCache; }
   double* panel(std::size_t part) const { return &panels_[part * panel_length()]; }
-
-  template <bool kWithProduct>
-  void copy_to_slots(const double* x, Range rows, double* target) const {
-    with_lanes(lanes(), [&](auto width) DUASE_INLINE {
-      const std::uint32_t* const slots = slots_.data();
-      for (std::size_t row = rows.begin; row < rows.end; ++row) {
-        double* const slot = target + std::size_t{kWithProduct ? 2 : 1} * width * slots[row];
-        Vector<width> values;
-        load(values, x + width * row);
-        store(values, slot);
-        if constexpr (kWithProduct) store(Vector<width>{}, slot + width);
-      }
-    });
-  }
-
-  // Where a panel outgrows the caches, busy rows are put side by side, so that the lines which stay
-  // there hold nothing else. With four lanes each row has a line to itself.
-  void place_short_rows(Executor& executor) {
-    row_in_slot_.resize(short_rows_);
-    std::iota(row_in_slot_.begin(), row_in_slot_.end(), 0);
-    slots_ = row_in_slot_;
-    if (lanes() > kFewestLanes || !is_out_of_cache() ||
-        cost() < kCellsPerShortRowToSort * short_rows_) {
-      return;
-    }
-    std::vector<std::uint32_t> counts(short_rows_);
-    const std::size_t cells = rows_.chunks.back().all.cells.end;
-    for (std::size_t cell = 0; cell < cells; ++cell) ++counts[slot_of(cell)];
-    // By the count's power of two alone, which keeps the copying to and from the slots orderly.
-    std::stable_sort(row_in_slot_.begin(), row_in_slot_.end(), [&](auto a, auto b) {
-      return __builtin_clz(counts[a]) < __builtin_clz(counts[b]);
-    });
-    for (std::size_t slot = 0; slot < short_rows_; ++slot) {
-      slots_[row_in_slot_[slot]] = static_cast<std::uint32_t>(slot);
-    }
-    executor.for_ranges(cells, kEdgesPerTask, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t cell = begin; cell < end; ++cell) {
-        rows_.cells[cell] = static_cast<std::uint32_t>(step() * slots_[slot_of(cell)]);
-      }
-    });
-  }
 
   // A cell that is alone in its long row adds only to the diagonal of the Gram matrix.
   void set_lone_cells_aside() {
@@ -243,7 +201,7 @@ class SparseUnfolding : public Unfolding {
                         double* target) const {
     const double* const weights = rows_.weights.data();
     with_constant(weights != nullptr, [&](auto is_weighted) {
-      with_constant(is_out_of_cache(), [&](auto fetches_ahead) {
+      with_constant(panel_length() > kMostDoublesInCache, [&](auto fetches_ahead) {
         with_lanes(lanes(), [&](auto width) DUASE_INLINE {
           multiply_rows<width, kPass, is_weighted, fetches_ahead>(
               rows_.runs.data() + stretch.runs.begin, rows_.runs.data() + stretch.runs.end,
@@ -254,14 +212,12 @@ class SparseUnfolding : public Unfolding {
     });
   }
 
-  // Slot r of each panel is at `offset` + `stride` r. The lone cells add their share of `x`, if
-  // any.
+  // Row r of each panel is at `offset` + `stride` r. The lone cells add their share of `x`, if any.
   void add_panels(std::size_t parts, std::size_t offset, std::size_t stride, const double* x,
                   double* y, Executor& executor) const {
     executor.for_ranges(short_rows_, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
       with_lanes(lanes(), [&](auto width) DUASE_INLINE {
         const double scale = magnitude();
-        const std::uint32_t* const slots = slots_.data();
         const double* const squares = lone_squares_.data();
         const double* const first = panel(0) + offset;
         const std::size_t length = panel_length();
@@ -271,7 +227,7 @@ class SparseUnfolding : public Unfolding {
           sum = (sum * scale) * squares[row];
           for (std::size_t part = 0; part < parts; ++part) {
             Vector<width> term;
-            load(term, first + part * length + stride * slots[row]);
+            load(term, first + part * length + stride * row);
             sum += term;
           }
           store(sum, y + width * row);
@@ -282,8 +238,6 @@ class SparseUnfolding : public Unfolding {
 
   std::size_t short_rows_;
   LongRows rows_;
-  std::vector<std::uint32_t> slots_;  // where each short row lies in a panel
-  std::vector<std::uint32_t> row_in_slot_;
   std::vector<double> lone_squares_;  // for each short row, over magnitude()
   std::vector<Range> parts_;          // of the chunks
   std::vector<Range> gram_parts_;     // no more of them, as the Gram product skips the lone cells

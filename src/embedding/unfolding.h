@@ -56,6 +56,11 @@ class Unfolding : public Operator {
 std::unique_ptr<Operator> sparse_unfolding(const NetworkView& network, const ActiveSides& active,
                                            const Layout& layout, Executor& executor);
 
+// For such a matrix if even its short side outgrows the caches.
+bool needs_tiles(const NetworkView& network, const ActiveSides& active, const Layout& layout);
+std::unique_ptr<Operator> tiled_unfolding(const NetworkView& network, const ActiveSides& active,
+                                          const Layout& layout, Executor& executor);
+
 // For one whose rows have many.
 bool is_dense(const NetworkView& network, const ActiveSides& active);
 std::unique_ptr<Operator> dense_unfolding(const NetworkView& network, const ActiveSides& active,

@@ -143,7 +143,7 @@ test_that("a sparse network's Laplacian agrees with its dense form, whatever its
   }
 })
 
-test_that("a network so large that its busy rows are moved together has true singular vectors", {
+test_that("a graph so large that it is cut into tiles has true singular vectors", {
   withr::local_seed(10)
   nodes <- 140000
   busy <- function(count) sample.int(nodes, count, TRUE, seq_len(nodes)^-0.4)
@@ -166,4 +166,24 @@ test_that("a network so large that its busy rows are moved together has true sin
     expect_equal(as.vector(matrix %*% right), fit$values * left, tolerance = 1e-6)
     expect_equal(as.vector(left %*% matrix), fit$values * right, tolerance = 1e-6)
   }
+})
+
+test_that("tiles that cross layers and times give the singular triplets of the unfolding", {
+  withr::local_seed(11)
+  nodes <- 70000
+  # Half of the nodes receive nothing, so that columns and nodes are numbered apart.
+  events <- data.frame(
+    from = sample.int(nodes, 9e5, TRUE, seq_len(nodes)^-0.5),
+    to = 2L * sample.int(nodes / 2, 9e5, TRUE, seq_len(nodes / 2)^-0.5),
+    layer = sample.int(3, 9e5, TRUE), time = sample.int(6, 9e5, TRUE)
+  )
+  network <- as_multiplex(unique(events), directed = TRUE)
+  fit <- duase(network, 2)
+  expect_gt(min(vapply(fit$rows, function(side) length(side$node), 0)), 2^17)
+  matrix <- unfold(network)
+  expect_equal(fit$values, RSpectra::svds(matrix, 2, 0, 0)$d)
+  stack <- function(side) matrix(aperm(side, c(1, 3, 2)), ncol = 2)
+  image <- as.matrix(matrix %*% stack(fit$right))
+  expect_equal(image, stack(fit$left) %*% diag(fit$values), tolerance = 1e-6, ignore_attr = TRUE)
+  expect_identical(duase(network, 2, threads = 1)$rows, duase(network, 2, threads = 2)$rows)
 })
