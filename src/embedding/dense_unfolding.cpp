@@ -147,13 +147,16 @@ class DenseUnfolding : public Unfolding {
   void fill(const Tile& tile, const NetworkView& network, const ActiveSet& receivers,
             const RowIndex& index) {
     const std::vector<RowIndex::Window> windows = index.windows(tile.columns);
-    std::uint16_t* const columns = columns_.data();
+    // Were it not volatile, the compiler would gather each group through the stack, which stalls.
+    volatile std::uint16_t* const columns = columns_.data();
     double* const weights = weights_.data();
     const int* const to = network.to;
     const double* const edge_weights = network.weights;
     const std::size_t corner = tile.columns.begin;
     const std::size_t step = lanes();
     const std::size_t all_edges = network.edges();
+    // Too many slices are read at once for the processor to follow them.
+    constexpr std::size_t kEdgesAhead = 96;
     std::size_t cell = tile.cells.begin;
     for (const Run& run : tile.runs) {
       const std::size_t row = tile.rows.begin + run.row;
@@ -170,7 +173,10 @@ class DenseUnfolding : public Unfolding {
                   static_cast<std::uint16_t>(step * (positions[to[edge + i] - 1] - corner));
             }
           });
+          __builtin_prefetch(to + std::min(all_edges, edge + kEdgesAhead));
           if (weights == nullptr) return;
+          __builtin_prefetch(edge_weights + std::min(all_edges, edge + kEdgesAhead));
+          __builtin_prefetch(weights + (edge + shift + kEdgesAhead));
           std::memcpy(weights + (edge + shift), edge_weights + edge, count * sizeof(double));
         };
         // Whole groups make the loop's end easier to predict. What they add is overwritten.
