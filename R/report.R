@@ -22,8 +22,11 @@
 #' @examples
 #' events <- read_events(system.file("extdata", "events.csv", package = "duase"))
 #' fit <- duase(as_multiplex(events, by = "month"))
+#' \donttest{
+#' # Drawing the figures takes a few seconds.
 #' page <- report(fit, tempfile(fileext = ".html"), "A simulated office", stability = FALSE)
 #' if (interactive()) browseURL(page)
+#' }
 #' @export
 report <- function(fit, file, title = "How the network changed", normalise = FALSE, level = 0.01,
                    season = NULL, stability = TRUE, threads = getOption("duase.threads")) {

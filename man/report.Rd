@@ -49,6 +49,9 @@ Most of the time goes to \code{\link[=stability]{stability()}}, which embeds the
 \examples{
 events <- read_events(system.file("extdata", "events.csv", package = "duase"))
 fit <- duase(as_multiplex(events, by = "month"))
+\donttest{
+# Drawing the figures takes a few seconds.
 page <- report(fit, tempfile(fileext = ".html"), "A simulated office", stability = FALSE)
 if (interactive()) browseURL(page)
+}
 }

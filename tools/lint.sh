@@ -9,7 +9,8 @@ read -ra flags < <(Rscript -e '
   source("tools/setup.R")
   linked <- names(declared_packages(".", "LinkingTo"))
   folders <- c(R.home("include"), sapply(linked, function(p) system.file("include", package = p)))
-  cat("-std=c++17 -Isrc -DNDEBUG", paste0("-isystem", folders[nzchar(folders)]), "\n")')
+  cat("-std=c++17 -Isrc -DNDEBUG -DRCPP_NO_MODULES")
+  cat("", paste0("-isystem", folders[nzchar(folders)]), "\n")')
 each_source() { printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -I{} "$@"; }
 
 echo "lintr"
