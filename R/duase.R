@@ -15,7 +15,7 @@
 #' is the filled matrix, which is never formed. Where the senders of a time say little about some
 #' direction, a receiver stays near its usual position in it. The sweeps stop when one moves the fit
 #' by less than `sqrt(tol)` of its size, and a note says if 200 were not enough. This costs from
-#' five to some tens of times as much as a fit with everyone present.
+#' three to some tens of times as much as a fit with everyone present.
 #'
 #' Fewer cells say less: in simulations with nodes that join in waves, row errors grew as one over
 #' the root of the share of node-times that were present (`inst/bench/waves-study.R`).
