@@ -1,15 +1,18 @@
 # The cells of a lazy table, as its engine adds them up, and from them coded events.
 
 # Hands `take` pieces of cells: their labels, their number of `rows`, their weights, and the
-# position of their period as `time`. Spells, and weights in text, come as they are.
+# position of their period as `time`. Spells, and weights in text, come as they are. Labels may be
+# factors.
 each_cell_piece <- function(source, periods, take) {
   groups <- setdiff(names(source$example), source$summed)
   if (!is.null(periods)) groups[groups == "time"] <- "key"
   totals <- weight_calls(source$summed)
+  roles <- label_roles(source)
   rows <- pieces <- 0
   count_part <- function(part) {
     cells <- 0
-    count_groups(extend_source(part, periods$calls), groups, totals = totals, function(piece) {
+    part <- extend_source(part, periods$calls)
+    count_groups(part, groups, totals = totals, coded = roles, function(piece) {
       if (any(piece$lacking > 0) || !all(is.finite(unlist(lapply(piece[source$summed], range))))) {
         abort(class = "duase_faulty_weights")
       }
@@ -101,10 +104,14 @@ unnumbered_table <- function(cells, source) {
 
 label_limits <- c(from = "node", to = "node", layer = "layer")
 
+label_roles <- function(source) {
+  intersect(names(label_limits), names(source$example))
+}
+
 # Hands `take` the events, in pieces that share their labels. `code_ends` is as code_events().
 # The labels must be known before the first piece, which costs a query for each of their columns.
 stream_lazy_events <- function(source, periods, code_ends, take) {
-  roles <- intersect(names(label_limits), names(source$example))
+  roles <- label_roles(source)
   seen <- Map(function(role) all_groups(source, role), roles)
   known <- Map(function(role, seen) {
     distinct_values(seen[role], label_limits[[role]])[[1]]
@@ -116,7 +123,7 @@ stream_lazy_events <- function(source, periods, code_ends, take) {
     events <- ends
     for (role in roles) {
       events[[role]]$codes <- map_distinct(piece[[role]], function(values) {
-        locate_values(values, known[[role]]$values)
+        locate_values(without_levels(values), known[[role]]$values)
       })
     }
     take(weigh_cells(events, piece, source, periods))
@@ -130,7 +137,7 @@ can_stream <- function(source) {
 
 # All the events at once, with their labels from the cells themselves.
 gather_lazy_events <- function(source, periods, code_ends, by, date_order) {
-  roles <- intersect(names(label_limits), names(source$example))
+  roles <- label_roles(source)
   labels <- cells <- list()
   each_cell_piece(source, periods, function(piece) {
     labels[[length(labels) + 1]] <<- distinct_values(piece[roles])
@@ -146,7 +153,7 @@ gather_lazy_events <- function(source, periods, code_ends, by, date_order) {
 
 # The distinct_values() of a column, from those of its `parts`.
 merge_distinct <- function(parts, limit) {
-  values <- lapply(parts, `[[`, "values")
+  values <- lapply(parts, function(part) without_levels(part$values))
   merged <- distinct_values(list(join_values(values)), limit)[[1]]
   before <- cumsum(lengths(values)) - lengths(values)
   merged$codes <- unlist(Map(function(part, skip) merged$codes[skip + part$codes], parts, before))

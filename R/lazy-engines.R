@@ -4,6 +4,7 @@
 # * `seconds` and `days`: a time stamp and a date as numbers. Their origin and zone do not matter;
 # * `trim`: text without the `characters` that start it.
 # `literal` prepares text for dbplyr to quote, and `fetch` hands a query's rows to `take` in pieces.
+# `fetch_coded`, if there is one, does so with some columns of text as factors.
 # An engine that is not known here has no `seconds`, and groups by each distinct time.
 lazy_engine <- function(x) {
   is_sql <- inherits(x, "tbl_lazy")
@@ -78,7 +79,7 @@ duckdb_engine <- function() {
     number = function(column, example) sql_cast(column, "DOUBLE"),
     seconds = seconds, days = function(column) bquote(EPOCH(.(column)) / .(seconds_per_day)),
     # Its driver holds a whole result twice in the R process before it hands over the first row.
-    cells_per_query = duckdb_cells_per_query
+    cells_per_query = duckdb_cells_per_query, fetch_coded = fetch_coded_from_duckdb
   )
 }
 
@@ -130,6 +131,28 @@ fetch_from_database <- function(query, take) {
   result <- DBI::dbSendQuery(connection, dbplyr::sql_render(query))
   on.exit(DBI::dbClearResult(result))
   while (nrow(piece <- DBI::dbFetch(result, rows_per_piece)) > 0) take(piece)
+}
+
+# R makes strings on one thread, which for every cell's labels takes a third as long as the count.
+# So the cells come with numbers in those `columns`, and each label once, in a further row.
+fetch_coded_from_duckdb <- function(query, take, columns) {
+  connection <- dbplyr::remote_con(query)
+  names <- DBI::dbQuoteIdentifier(connection, columns)
+  each <- function(pattern, between) paste(sprintf(pattern, names), collapse = between)
+  rows <- DBI::dbGetQuery(connection, paste(
+    "WITH duase_cells AS MATERIALIZED (", dbplyr::sql_render(query), "),",
+    "duase_labels AS MATERIALIZED (SELECT label, CAST(row_number() OVER () AS INTEGER) AS code FROM (",
+    each('SELECT %s COLLATE "binary" AS label FROM duase_cells', " UNION ALL "),
+    ') WHERE label IS NOT NULL GROUP BY label)',
+    "SELECT duase_cells.* REPLACE (", each("%1$s.code AS %1$s", ", "), ") FROM duase_cells",
+    each('LEFT JOIN duase_labels AS %1$s ON duase_cells.%1$s COLLATE "binary" = %1$s.label', " "),
+    "UNION ALL BY NAME FROM duase_labels"
+  ))
+  is_cell <- is.na(rows$code)
+  labels <- rows$label[!is_cell][order(rows$code[!is_cell])]
+  cells <- lapply(rows[setdiff(names(rows), c("label", "code"))], `[`, which(is_cell))
+  cells[columns] <- lapply(cells[columns], structure, levels = labels, class = "factor")
+  if (any(is_cell)) take(cells)
 }
 
 fetch_from_arrow <- function(query, take) {

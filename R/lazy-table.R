@@ -59,15 +59,28 @@ extend_source <- function(source, calls) {
 }
 
 # Hands `take` pieces of the distinct `groups`, each with its number of `rows` and other `totals`.
-count_groups <- function(source, groups, take, totals = list(), most = NULL) {
+# Only the groups that are `coded` may be factors, with other levels in each piece.
+count_groups <- function(source, groups, take, totals = list(), most = NULL, coded = NULL) {
   query <- dplyr::group_by(source$query, !!!lapply(groups, as.name))
   query <- dplyr::summarise(query, !!!c(list(rows = quote(n())), totals), .groups = "drop")
   if (!is.null(most)) query <- utils::head(query, most)
-  source$engine$fetch(query, function(piece) {
-    piece <- lapply(piece, function(values) if (is.factor(values)) as.character(values) else values)
+  take_piece <- function(piece) {
+    piece <- as.list(piece)
+    plain <- !names(piece) %in% coded
+    piece[plain] <- lapply(piece[plain], without_levels)
     piece$rows <- as.double(piece$rows)
     take(piece)
-  })
+  }
+  engine <- source$engine
+  texts <- names(Filter(is.character, source$example[coded]))
+  if (length(texts) > 0 && !is.null(engine$fetch_coded)) {
+    return(engine$fetch_coded(query, take_piece, texts))
+  }
+  engine$fetch(query, take_piece)
+}
+
+without_levels <- function(values) {
+  if (is.factor(values)) as.character(values) else values
 }
 
 # As count_groups(), as one list of columns.
