@@ -145,6 +145,10 @@ cpp_with_mean_loops <- function(network, others, least_share, runner) {
     .Call(`_duase_cpp_with_mean_loops`, network, others, least_share, runner)
 }
 
+cpp_find_circles <- function(circles, firsts, lasts, lags, runner) {
+    .Call(`_duase_cpp_find_circles`, circles, firsts, lasts, lags, runner)
+}
+
 cpp_scan_latest <- function(view, periods, model, signatures, ends, lags, weight_power, runner) {
     .Call(`_duase_cpp_scan_latest`, view, periods, model, signatures, ends, lags, weight_power, runner)
 }

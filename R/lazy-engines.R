@@ -83,8 +83,8 @@ duckdb_engine <- function() {
   )
 }
 
-# About 1 GiB, with labels in text.
-duckdb_cells_per_query <- 8e6
+# With their copies in the driver and in R, these take under 1 GiB.
+duckdb_cells_per_query <- 5e6
 
 spark_engine <- function() {
   number <- function(column, example) sql_cast(column, "DOUBLE")

@@ -9,8 +9,11 @@ most_named_nodes <- 3
 
 # `studies` are from judge_latest(), and the last period that they judged is the alarm.
 raise_alarm <- function(watch, studies) {
+  circle <- latest_circles(watch)
+  studies$circles$model <- matrix(circle$log_p)
   side_by_side <- function(name) {
-    utils::tail(do.call(cbind, lapply(unname(studies), `[[`, name)), lookback_periods)
+    latest <- lapply(unname(studies), function(study) utils::tail(study[[name]], lookback_periods))
+    do.call(cbind, latest)
   }
   log_p <- side_by_side("log_p")
   sees <- apply(log_p, 2, min) <= alarm_bar(watch)
@@ -23,6 +26,7 @@ raise_alarm <- function(watch, studies) {
   movement$views <- stats::setNames(nm = colnames(log_p))
   what <- change_natures(found, movement, network, watch$d)
   nodes <- if (what != "volume") leading_nodes(watch, studies, back, isTRUE(sees["newcomers"]))
+  if (identical(names(which(sees)), "circles")) nodes <- circle$members[[back]]
   now <- watch$window[[length(watch$window)]]
   watch$alarms <- Map(c, watch$alarms, list(
     now$label, watch$window[[at]]$label, what, overall_score(side_by_side("z")[back, ]),
@@ -37,7 +41,7 @@ raise_alarm <- function(watch, studies) {
 
 # The busiest newcomers, if they raised the alarm, and then the nodes that add most to the score.
 leading_nodes <- function(watch, studies, back, with_newcomers) {
-  parts <- do.call(cbind, lapply(unname(studies), function(study) {
+  parts <- do.call(cbind, lapply(unname(studies[names(studies) != "circles"]), function(study) {
     study$movement$views <- lapply(study$movement$views, function(view) {
       replace(view, "squares", list(colSums(view$values^2)))
     })

@@ -39,7 +39,7 @@ tame_watched <- function(network, unit) {
 # the roots of its ends' degrees, as in the regularised Laplacian.
 lasting_bases <- function(network, d) {
   sizes <- c(from = length(network$senders), to = length(network$receivers))
-  core <- busy_core(network)
+  core <- busy_core(network, most_basis_nodes)
   events <- network_events(network)
   for (side in names(core)) {
     nodes <- core[[side]]
@@ -74,8 +74,8 @@ unit_columns <- function(values) {
   scale_columns(values, 1 / sqrt(colSums(values^2) + .Machine$double.xmin))
 }
 
-# The `from` and `to` nodes that have most edges, and at least one among themselves.
-busy_core <- function(network) {
+# The `most` nodes of `from` and `to` with most edges, or more until they have one among themselves.
+busy_core <- function(network, most) {
   edges <- network$edges
   degrees <- list(
     from = tabulate(edges$from, length(network$senders)),
@@ -85,7 +85,7 @@ busy_core <- function(network) {
   linked <- max(pmin(degrees$from[edges$from], degrees$to[edges$to]))
   lapply(degrees, function(own) {
     at_least <- rev(cumsum(rev(tabulate(own))))
-    which(own >= min(which(at_least <= most_basis_nodes), linked))
+    which(own >= min(which(at_least <= most), linked))
   })
 }
 

@@ -17,6 +17,7 @@ learn_window <- function(watch) {
   places <- window_field(watch, "place")
   fitted <- seq_len(count - min(lens_lag, count %/% 3))
   network <- window_network(watch)
+  watch <- learn_circles(watch, network)
   unit <- usual_weight(keep_slices(network, times = fitted))
   network <- tame_watched(network, unit)
   lens <- watching_lens(keep_slices(network, times = fitted), watch$d, unit)
@@ -107,7 +108,7 @@ extend_studies <- function(watch, network) {
     study
   })
   watch$lens$life <- lens$life - length(network$times)
-  mark_judged(watch, periods)
+  mark_judged(extend_circles(watch, length(network$times)), periods)
 }
 
 extend_view <- function(view, new) {
@@ -150,9 +151,10 @@ least_log_p <- function(studies) {
 # Asks of each of the window's last `count` periods, as if none had followed, whether a shift began
 # in it or shortly before. For each study, its `movement` and `changes` in the window, and the `z`,
 # the `log_p` and the `model`'s own log p-value, as (periods back x periods) x views matrices.
+# The `circles` come last, and have only those matrices.
 judge_latest <- function(watch, count) {
   lengths <- vapply(watch$studies, function(study) nrow(study$views[[1]]$values), 1L)
-  lapply(watch$studies[lengths >= max(count, fewest_lasting_periods + 1)], function(study) {
+  judged <- lapply(watch$studies[lengths >= max(count, fewest_lasting_periods + 1)], function(study) {
     movement <- current_movement(study, watch)
     changes <- known_changes(watch, movement$axis$places, study$also)
     design <- movement_design(movement, changes)
@@ -182,6 +184,7 @@ judge_latest <- function(watch, count) {
     parts$log_p <- pool_pattern(parts$log_p)
     c(parts, list(movement = movement, changes = changes))
   })
+  c(judged, list(circles = judge_circles(watch, count)))
 }
 
 # Nodes that change sides show in the blocks and in their partners, whose noise is kept apart. So

@@ -157,7 +157,9 @@ check_monitor <- function(watch, arg) {
   if (is_number(watch$format_version) && watch$format_version > monitor_format_version) {
     abort("This monitor was saved by a newer version of duase. Update the package to use it.")
   }
-  parts <- c("like", "last", "labels", "window", "lens", "studies", "changes", "trace", "alarms")
+  parts <- c(
+    "like", "last", "labels", "window", "lens", "studies", "circles", "changes", "trace", "alarms"
+  )
   if (!all(vapply(unclass(watch)[parts], is.list, NA)) || !is_number(watch$false_alarm)) {
     abort("This monitor's fields were edited. Make it again with monitor().")
   }

@@ -71,9 +71,14 @@ read_quadruples <- function(path, tables) {
 
 # Skips a title and header: rows without a number, above a row with at least `ids` of them.
 skip_headings <- function(layout, ids) {
-  numbers <- rowSums(array(has_bytes(number_pattern, layout$cells), dim(layout$cells)))
+  whole_field <- sprintf("^([^\"]*[%1$s])?[0-9]+([%1$s]|$)", layout$sep)
+  if (has_bytes(whole_field, layout$top[layout$skip + 1])) {
+    return(layout)
+  }
+  cells <- with_top_cells(layout, layout$skip + 6)$cells
+  numbers <- rowSums(array(has_bytes(number_pattern, cells), dim(cells)))
   first <- which(numbers > 0 & seq_along(numbers) > layout$skip)[1]
-  if (isTRUE(numbers[first] >= ids && first <= layout$skip + 6)) layout$skip <- first - 1
+  if (isTRUE(numbers[first] >= ids)) layout$skip <- first - 1
   layout
 }
 

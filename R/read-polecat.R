@@ -72,7 +72,7 @@ polecat_headers <- list(
 )
 
 polecat_rows <- function(path, date_order) {
-  layout <- find_layout(path)
+  layout <- with_top_cells(find_layout(path))
   # In the native files a quotation mark is part of a name, and need not be closed.
   if (layout$sep == "\t") layout[c("quote", "guessed")] <- list("", FALSE)
   layout <- take_header(layout)

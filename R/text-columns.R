@@ -2,6 +2,7 @@
 
 read_text_table <- function(path, options, file) {
   layout <- find_layout(path, options$sep, options$quote, options$skip, length(options$columns))
+  layout <- with_top_cells(layout)
   given <- options$columns
   layout <- if (is.null(given)) take_header(layout) else take_columns(layout, given)
   if (length(layout$title) > 0) {

@@ -3,9 +3,9 @@
 
 sample_lines <- 200
 
-# A layout holds `sep`, `quote`, the `width` of most rows, the `top` rows of the file with their
-# `cells`, and the number of those to `skip`. Unless the user gave the quote, it is `guessed` and
-# may be revised, and a field that is wholly in quotes is unwrapped in any case (`unwraps`).
+# A layout holds `sep`, `quote`, the `width` of most rows, the `top` rows of the file, and the
+# number of those to `skip`. Unless the user gave the quote, it is `guessed` and may be revised, and
+# a field that is wholly in quotes is unwrapped in any case (`unwraps`).
 find_layout <- function(path, sep = NULL, quote = NULL, skip = 0, width = NULL) {
   lines <- read_lines(path, skip + sample_lines)
   lines[seq_along(lines) <= skip] <- ""
@@ -25,8 +25,14 @@ find_layout <- function(path, sep = NULL, quote = NULL, skip = 0, width = NULL) 
   is_row <- counts %in% layout$width & !has_bytes("^([#%]+(\\s|$)|sep=.$)", layout$top)
   is_comment <- has_bytes("^([#%]|sep=.$)", layout$top) & !is_row
   layout$skip <- sum(cumsum(!is_comment & !counts %in% 0) == 0)
-  headings <- replace_bytes("^[#%] *(?=[A-Za-z])", "", layout$top)
-  layout$cells <- split_lines(replace(headings, is.na(counts), ""), layout)
+  layout
+}
+
+# Adds the `cells` of the first `count` rows.
+with_top_cells <- function(layout, count = length(layout$top)) {
+  rows <- utils::head(layout$top, count)
+  headings <- replace_bytes("^[#%] *(?=[A-Za-z])", "", rows)
+  layout$cells <- split_lines(replace(headings, is.na(count_fields(rows, layout)), ""), layout)
   layout
 }
 

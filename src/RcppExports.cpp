@@ -472,6 +472,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_find_circles
+Rcpp::List cpp_find_circles(const Rcpp::List& circles, const std::vector<int>& firsts, const std::vector<int>& lasts, const std::vector<int>& lags, const Rcpp::List& runner);
+RcppExport SEXP _duase_cpp_find_circles(SEXP circlesSEXP, SEXP firstsSEXP, SEXP lastsSEXP, SEXP lagsSEXP, SEXP runnerSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type circles(circlesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type firsts(firstsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type lasts(lastsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type lags(lagsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runner(runnerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_find_circles(circles, firsts, lasts, lags, runner));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_scan_latest
 Rcpp::List cpp_scan_latest(const Rcpp::List& view, const Rcpp::List& periods, const Rcpp::List& model, const Rcpp::List& signatures, int ends, int lags, double weight_power, const Rcpp::List& runner);
 RcppExport SEXP _duase_cpp_scan_latest(SEXP viewSEXP, SEXP periodsSEXP, SEXP modelSEXP, SEXP signaturesSEXP, SEXP endsSEXP, SEXP lagsSEXP, SEXP weight_powerSEXP, SEXP runnerSEXP) {
@@ -1086,6 +1100,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_duase_cpp_modest_activity", (DL_FUNC) &_duase_cpp_modest_activity, 3},
     {"_duase_cpp_tame_by_activity", (DL_FUNC) &_duase_cpp_tame_by_activity, 3},
     {"_duase_cpp_with_mean_loops", (DL_FUNC) &_duase_cpp_with_mean_loops, 4},
+    {"_duase_cpp_find_circles", (DL_FUNC) &_duase_cpp_find_circles, 5},
     {"_duase_cpp_scan_latest", (DL_FUNC) &_duase_cpp_scan_latest, 8},
     {"_duase_cpp_find_labels", (DL_FUNC) &_duase_cpp_find_labels, 2},
     {"_duase_cpp_check_network", (DL_FUNC) &_duase_cpp_check_network, 2},

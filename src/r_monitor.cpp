@@ -3,7 +3,62 @@
 #include "convert.h"
 #include "convert_series.h"
 #include "network/code_table.h"
+#include "series/circles.h"
 #include "series/latest.h"
+
+namespace {
+
+// See R/monitor-circles.R.
+duase::TieHistory read_ties(const Rcpp::List& circles) {
+  duase::TieHistory history;
+  history.nodes = circles["count"];
+  history.layers = circles["layers"];
+  history.directions = circles["directions"];
+  duase::require_intact(history.nodes > 0 && history.layers > 0 && history.directions > 0);
+  const std::int64_t nodes = history.nodes;
+  for (const double key : Rcpp::NumericVector(circles["pairs"])) {
+    duase::require_intact(key >= 0 && key < static_cast<double>(nodes * nodes) * history.layers);
+    const auto whole = static_cast<std::int64_t>(key);
+    history.pairs.push_back({static_cast<int>(whole % nodes),
+                             static_cast<int>(whole / nodes % nodes),
+                             static_cast<int>(whole / nodes / nodes)});
+  }
+  for (SEXP ties : Rcpp::List(circles["ties"])) {
+    history.periods.push_back(
+        duase::from_zero(Rcpp::as<std::vector<int>>(ties), history.pairs.size()));
+  }
+  return history;
+}
+
+}  // namespace
+
+// The circle of each comparison of the last `lags` periods up to `lasts` with those from `firsts`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_find_circles(const Rcpp::List& circles, const std::vector<int>& firsts,
+                            const std::vector<int>& lasts, const std::vector<int>& lags,
+                            const Rcpp::List& runner) {
+  duase::Executor executor = duase::make_executor(runner);
+  const duase::TieHistory history = read_ties(circles);
+  const std::vector<int> begins = duase::from_zero(firsts, history.periods.size());
+  const std::vector<int> ends = duase::from_zero(lasts, history.periods.size());
+  duase::require_intact(begins.size() == lags.size() && ends.size() == lags.size());
+  std::vector<duase::Circle> found(lags.size());
+  executor.for_each(found.size(), [&](std::size_t at) {
+    found[at] = duase::find_circle(history, {begins[at], ends[at] + 1, lags[at]});
+  });
+  std::vector<double> gains;
+  std::vector<double> choices;
+  std::vector<double> strengths;
+  std::vector<std::vector<int>> members;
+  for (const duase::Circle& circle : found) {
+    gains.push_back(circle.gain);
+    choices.push_back(circle.choices);
+    strengths.push_back(circle.strength());
+    members.push_back(circle.members);
+  }
+  return Rcpp::List::create(Rcpp::_["gain"] = gains, Rcpp::_["choices"] = choices,
+                            Rcpp::_["strength"] = strengths, Rcpp::_["members"] = members);
+}
 
 // See run_motions() in R/ordinary-movement.R.
 // [[Rcpp::export(rng = false)]]

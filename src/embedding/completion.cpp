@@ -99,22 +99,26 @@ class Completion : public Operator {
     Factor ahead(accelerate ? size(kRight) : 0, rank());
     Factor usual(size(kRight), rank());
     double move = HUGE_VAL;
+    const auto& [old_left, old_right] = factors_;
+    double squares = overlap(old_left, old_right, old_left, old_right, executor);
     for (int sweep = 0, run = 0; sweep < sweeps; ++sweep) {
       const double momentum = accelerate ? run / (run + 2.0) : 0;
-      const Factor& now = factors_[kRight];
-      if (momentum > 0) extrapolate(right, now, momentum, ahead, executor);
-      const Factor& start = momentum > 0 ? ahead : now;
+      if (momentum > 0) extrapolate(right, old_right, momentum, ahead, executor);
+      const Factor& start = momentum > 0 ? ahead : old_right;
       usual_.find(start, usual, executor);
       fit_senders(start, usual, left, executor);
       fit_receivers(left, usual, right, executor);
-      move = relative_distance(factors_[kLeft], now, left, right, executor);
+      const double old_squares =
+          std::exchange(squares, overlap(left, right, left, right, executor));
+      const double shared = overlap(old_left, old_right, left, right, executor);
+      move = std::sqrt(std::abs(squares + old_squares - 2 * shared) / squares);
       if (!std::isfinite(move)) {
         throw Error("The fit to the nodes that are present broke down. Try a smaller `d`.");
       }
       // The senders make up for the receivers' pull, and would grow by that much in every sweep.
       orthonormalise(left, right, executor);
       // Momentum is dropped once a sweep works against it, and only a plain sweep can be the last.
-      const bool is_opposed = momentum > 0 && step_agreement(start, now, right, executor) < 0;
+      const bool is_opposed = momentum > 0 && step_agreement(start, old_right, right, executor) < 0;
       run = is_opposed || move <= tol ? 0 : run + 1;
       std::swap(factors_[kLeft], left);
       std::swap(factors_[kRight], right);

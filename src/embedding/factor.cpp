@@ -240,15 +240,11 @@ std::vector<double> square_share(const std::vector<double>& part, const std::vec
   return square;
 }
 
-double relative_distance(const Factor& x, const Factor& y, const Factor& new_x, const Factor& new_y,
-                         Executor& executor) {
-  const auto overlap = [&](const Factor& x1, const Factor& y1, const Factor& x2, const Factor& y2) {
-    const std::vector<double> left = cross_product(x1, x2, executor);
-    const std::vector<double> right = cross_product(y1, y2, executor);
-    return std::inner_product(left.begin(), left.end(), right.begin(), 0.0);
-  };
-  const double size = overlap(new_x, new_y, new_x, new_y);
-  return std::sqrt(std::abs(size + overlap(x, y, x, y) - 2 * overlap(x, y, new_x, new_y)) / size);
+double overlap(const Factor& x, const Factor& y, const Factor& other_x, const Factor& other_y,
+               Executor& executor) {
+  const std::vector<double> left = cross_product(x, other_x, executor);
+  const std::vector<double> right = cross_product(y, other_y, executor);
+  return std::inner_product(left.begin(), left.end(), right.begin(), 0.0);
 }
 
 }  // namespace duase

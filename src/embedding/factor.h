@@ -102,8 +102,8 @@ void orthonormalise(Factor& x, Factor& y, Executor& executor);
 std::vector<double> square_share(const std::vector<double>& part, const std::vector<double>& whole,
                                  std::size_t rank);
 
-// The Frobenius norm of x y' - new_x new_y', against that of the second.
-double relative_distance(const Factor& x, const Factor& y, const Factor& new_x, const Factor& new_y,
-                         Executor& executor);
+// The sum of the entries of x y' times those of other_x other_y'.
+double overlap(const Factor& x, const Factor& y, const Factor& other_x, const Factor& other_y,
+               Executor& executor);
 
 }  // namespace duase
