@@ -133,17 +133,18 @@ fetch_from_database <- function(query, take) {
   while (nrow(piece <- DBI::dbFetch(result, rows_per_piece)) > 0) take(piece)
 }
 
-# R makes strings on one thread, which for every cell's labels takes a third as long as the count.
-# So the cells come with numbers in those `columns`, and each label once, in a further row.
+# The driver makes strings on one thread, which takes about a second for each million cells. So the
+# cells come with numbers in these `columns`, and each label once, in a further row.
 fetch_coded_from_duckdb <- function(query, take, columns) {
   connection <- dbplyr::remote_con(query)
   names <- DBI::dbQuoteIdentifier(connection, columns)
   each <- function(pattern, between) paste(sprintf(pattern, names), collapse = between)
   rows <- DBI::dbGetQuery(connection, paste(
     "WITH duase_cells AS MATERIALIZED (", dbplyr::sql_render(query), "),",
-    "duase_labels AS MATERIALIZED (SELECT label, CAST(row_number() OVER () AS INTEGER) AS code FROM (",
+    "duase_labels AS MATERIALIZED (",
+    "SELECT label, CAST(row_number() OVER () AS INTEGER) AS code FROM (",
     each('SELECT %s COLLATE "binary" AS label FROM duase_cells', " UNION ALL "),
-    ') WHERE label IS NOT NULL GROUP BY label)',
+    ") WHERE label IS NOT NULL GROUP BY label)",
     "SELECT duase_cells.* REPLACE (", each("%1$s.code AS %1$s", ", "), ") FROM duase_cells",
     each('LEFT JOIN duase_labels AS %1$s ON duase_cells.%1$s COLLATE "binary" = %1$s.label', " "),
     "UNION ALL BY NAME FROM duase_labels"

@@ -41,7 +41,9 @@ naming_file <- function(file, reading) {
 # Calls read(path) on the file as uncompressed UTF-8.
 with_text_file <- function(file, encoding, read) {
   if (!rlang::is_string(encoding)) abort("`encoding` must be one name, such as \"latin1\".")
-  folder <- withr::local_tempdir()
+  frame <- environment()
+  # Most files need none, and making one takes as long as reading a small file.
+  delayedAssign("folder", withr::local_tempdir(.local_envir = frame))
   naming_file(file, {
     path <- unzip_files(file, folder)
     if (length(path) != 1) {
@@ -76,7 +78,9 @@ unzip_files <- function(path, folder) {
 # R reads gzip, bzip2 and xz, but may stop at damage without a word. So a copy of the file gets one
 # more member, which comes out only if all before it were sound.
 decompress_file <- function(path, folder) {
-  kind <- summary(withr::local_connection(file(path, "rt")))$class
+  probe <- file(path, "rt")
+  kind <- summary(probe)$class
+  close(probe)
   if (kind == "file") {
     # Newer versions of R take a bzip2 file for text unless its first ten bytes are sound.
     is_bzip2 <- identical(readBin(path, "raw", 3), charToRaw("BZh"))

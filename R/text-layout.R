@@ -50,10 +50,14 @@ usual_width <- function(counts) {
 # expected `width`, or a header that names the sender and receiver, counts double.
 choose_separator <- function(lines, width) {
   separators <- c("\t", ";", ",", "|", " ")
-  counts <- lapply(separators, function(sep) {
-    if (!any(grepl(sep, lines, fixed = TRUE, useBytes = TRUE))) {
-      return(1L)
-    }
+  occurs <- vapply(separators, function(sep) {
+    any(grepl(sep, lines, fixed = TRUE, useBytes = TRUE))
+  }, NA)
+  if (sum(occurs) == 1) {
+    return(separators[occurs])
+  }
+  counts <- rep(list(1L), length(separators))
+  counts[occurs] <- lapply(separators[occurs], function(sep) {
     layout <- list(sep = sep, quote = choose_quote(lines, sep))
     count_fields(join_lines(lines, layout), layout)
   })

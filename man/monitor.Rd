@@ -80,6 +80,11 @@ describes. It follows up to 500 of the busiest nodes on each side. A further vie
 the weight on nodes and layers that are new to it. An empty period is an alarm if no recent one
 was empty.
 
+Among the 200 busiest nodes it also searches each layer for a circle: a few nodes that were tied
+more often among themselves in the last 3 to 8 periods than in the rest of the last 48, beyond
+what their own activity and the layer's explain. The p-value allows for every set that could have
+been chosen, and the circle must stand out from the strongest ones of earlier periods.
+
 At least every 32 periods, and soon after an alarm, it learns its bases, its nodes and their
 movement again, which takes the newcomers in. The bases are those of the busiest 5,000 nodes,
 summed over time and scaled by their degrees. They leave out the last 12 periods, so that new

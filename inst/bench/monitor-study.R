@@ -1,6 +1,6 @@
 # False alarms and delays of monitor(), which learns from 36 periods of the scoreboard's designs.
 # Usage, from the root: Rscript inst/bench/monitor-study.R [quiet runs] [other runs] [pattern]
-# Run i of every design has the seed i. A quiet run takes about half a second.
+# Run i of every design has the seed i. A quiet run takes about a second.
 
 library(duase)
 source("inst/bench/scoreboard-designs.R")
@@ -47,10 +47,10 @@ for (name in names(chosen(quiet))[runs[1] > 0]) {
   raised <- lapply(seq_len(runs[1]), alarm_periods, quiet[[name]], 136)
   cat(sprintf("  %-14s %5.1f%%\n", name, 100 * mean(lengths(raised) > 0)))
 }
-if (runs[2] > 0) cat("Runs with an alarm by the 1st, 3rd and 6th changed period, of", runs[2], "\n")
+if (runs[2] > 0) cat("Runs with an alarm by each of the first six changed periods, of", runs[2], "\n")
 for (name in names(chosen(changed))[runs[2] > 0]) {
   raised <- lapply(seq_len(runs[2]), alarm_periods, changed[[name]], 48)
   first <- vapply(raised, function(periods) min(periods[periods >= 43], Inf) - 42, 0)
-  shares <- colMeans(outer(first, c(1, 3, 6), "<="))
+  shares <- colMeans(outer(first, 1:6, "<="))
   cat(sprintf("  %-14s", name), sprintf("%4.0f%%", 100 * shares), "\n")
 }
