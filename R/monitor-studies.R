@@ -154,7 +154,8 @@ least_log_p <- function(studies) {
 # The `circles` come last, and have only those matrices.
 judge_latest <- function(watch, count) {
   lengths <- vapply(watch$studies, function(study) nrow(study$views[[1]]$values), 1L)
-  judged <- lapply(watch$studies[lengths >= max(count, fewest_lasting_periods + 1)], function(study) {
+  is_ready <- lengths >= max(count, fewest_lasting_periods + 1)
+  judged <- lapply(watch$studies[is_ready], function(study) {
     movement <- current_movement(study, watch)
     changes <- known_changes(watch, movement$axis$places, study$also)
     design <- movement_design(movement, changes)

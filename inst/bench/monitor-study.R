@@ -47,7 +47,7 @@ for (name in names(chosen(quiet))[runs[1] > 0]) {
   raised <- lapply(seq_len(runs[1]), alarm_periods, quiet[[name]], 136)
   cat(sprintf("  %-14s %5.1f%%\n", name, 100 * mean(lengths(raised) > 0)))
 }
-if (runs[2] > 0) cat("Runs with an alarm by each of the first six changed periods, of", runs[2], "\n")
+if (runs[2] > 0) cat("Runs with an alarm by the 1st to 6th changed period, of", runs[2], "\n")
 for (name in names(chosen(changed))[runs[2] > 0]) {
   raised <- lapply(seq_len(runs[2]), alarm_periods, changed[[name]], 48)
   first <- vapply(raised, function(periods) min(periods[periods >= 43], Inf) - 42, 0)

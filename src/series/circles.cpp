@@ -43,9 +43,13 @@ class LayerSearch {
   }
 
   Circle run() const {
-    std::vector<double> belonging(nodes_);
-    for (int step = 0; step <= kPowerSteps; ++step) {
-      const std::vector<double> pulls = step == 0 ? first_pulls() : pulls_of(belonging);
+    std::vector<double> belonging(nodes_, 1);
+    // A strong circle has raised its members' factors, and so left the other nodes in excess too.
+    for (std::size_t node = 0; node < whole_.node_logs.size(); ++node) {
+      belonging[node] = std::max(whole_.node_logs[node], 0.0);
+    }
+    for (int step = 0; step < kPowerSteps; ++step) {
+      const std::vector<double> pulls = pulls_of(belonging);
       const double most = *std::max_element(pulls.begin(), pulls.end());
       if (!(most > 0)) return {};
       for (int node = 0; node < nodes_; ++node) {
@@ -63,17 +67,6 @@ class LayerSearch {
   }
 
  private:
-  // The members' factors may have cancelled their sums, but not the skew of their pairs' excess.
-  std::vector<double> first_pulls() const {
-    std::vector<double> pulls(nodes_);
-    for (std::size_t index = 0; index < pairs_.size(); ++index) {
-      const double cube = weights_[index] * weights_[index] * weights_[index];
-      pulls[pairs_[index].first] += cube;
-      pulls[pairs_[index].second] += cube;
-    }
-    return pulls;
-  }
-
   std::vector<double> pulls_of(const std::vector<double>& belonging) const {
     std::vector<double> pulls(nodes_);
     for (std::size_t index = 0; index < pairs_.size(); ++index) {

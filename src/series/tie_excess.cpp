@@ -130,7 +130,7 @@ bool vary_together(const std::vector<Excess>& nodes) {
 TieExcess find_tie_excess(const TieHistory& history, Comparison comparison) {
   const double directions = history.directions;
   const Room room{directions * (comparison.end - comparison.begin), directions * comparison.lag};
-  TieExcess found{count_ties(history, comparison, room), {}};
+  TieExcess found{count_ties(history, comparison, room), {}, {}};
   std::vector<double> node_logs(history.nodes);
   std::vector<double> layer_logs(found.layers.size());
   std::vector<Excess> nodes;
@@ -144,6 +144,7 @@ TieExcess find_tie_excess(const TieHistory& history, Comparison comparison) {
     }
     nodes = fit_layers(found.layers, room, node_logs, layer_logs);
   }
+  found.node_logs = node_logs;
   for (const Excess& node : nodes) found.node_variances.push_back(node.variance);
   return found;
 }

@@ -56,7 +56,9 @@ struct PairExcess {
 struct TieExcess {
   // Without the pairs that are always or never tied, and the layers that have no others.
   std::vector<std::vector<PairExcess>> layers;
-  // The sum over each node's pairs. It is empty if the nodes needed no factors.
+  // For each node, the log of its factor and the sum over its pairs. Both are empty if the nodes
+  // needed no factors.
+  std::vector<double> node_logs;
   std::vector<double> node_variances;
 };
 

@@ -43,13 +43,12 @@ test_that("a circle may have senders and receivers of two kinds", {
   cells <- expand.grid(from = 1:50, to = paste("item", 1:40), time = 1:30)
   members <- c(1:6, paste("item", 36:40))
   chance <- ifelse(cells$from %in% members & cells$to %in% members & cells$time > 26, 0.9, 0.1)
-  is_found <- vapply(1:20, function(seed) {
+  for (seed in 1:10) {
     events <- cells[withr::with_seed(seed, stats::runif(nrow(cells))) < chance, ]
     found <- circles_of(as_multiplex(events, bipartite = TRUE), 4)
-    setequal(found$members[[1]], members) && found$log_p < log(1e-10)
-  }, NA)
-  # The search is local.
-  expect_gte(mean(is_found), 0.8)
+    expect_setequal(found$members[[1]], members)
+    expect_lt(found$log_p, log(1e-10))
+  }
 })
 
 test_that("busier nodes, more volume and ties that persist are no circle", {
