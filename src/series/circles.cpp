@@ -123,8 +123,8 @@ class LayerSearch {
 
 }  // namespace
 
-Circle find_circle(const TieHistory& history, Comparison comparison) {
-  const TieExcess excess = find_tie_excess(history, comparison);
+Circle find_circle(const TieHistory& history, TieWindow window) {
+  const TieExcess excess = find_tie_excess(history, window);
   Circle best;
   for (const std::vector<PairExcess>& pairs : excess.layers) {
     const Circle found = LayerSearch(pairs, excess, history.nodes).run();

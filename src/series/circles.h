@@ -21,6 +21,6 @@ struct Circle {
 };
 
 // The strongest circle that a local search finds. It has no members if there is none.
-Circle find_circle(const TieHistory& history, Comparison comparison);
+Circle find_circle(const TieHistory& history, TieWindow window);
 
 }  // namespace duase

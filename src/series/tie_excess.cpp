@@ -29,10 +29,10 @@ struct Room {
 
 using Layer = std::vector<PairExcess>;
 
-std::vector<Layer> count_ties(const TieHistory& history, Comparison comparison, Room room) {
+std::vector<Layer> count_ties(const TieHistory& history, TieWindow window, Room room) {
   std::vector<std::array<int, 2>> counts(history.pairs.size());
-  for (int period = comparison.begin; period < comparison.end; ++period) {
-    const std::size_t is_later = period >= comparison.end - comparison.lag ? 1 : 0;
+  for (int period = window.begin; period < window.end; ++period) {
+    const std::size_t is_later = period >= window.end - window.lag ? 1 : 0;
     for (const int pair : history.periods[period]) ++counts[pair][is_later];
   }
   std::vector<Layer> layers(history.layers);
@@ -127,10 +127,10 @@ bool vary_together(const std::vector<Excess>& nodes) {
 
 }  // namespace
 
-TieExcess find_tie_excess(const TieHistory& history, Comparison comparison) {
+TieExcess find_tie_excess(const TieHistory& history, TieWindow window) {
   const double directions = history.directions;
-  const Room room{directions * (comparison.end - comparison.begin), directions * comparison.lag};
-  TieExcess found{count_ties(history, comparison, room), {}, {}};
+  const Room room{directions * (window.end - window.begin), directions * window.lag};
+  TieExcess found{count_ties(history, window, room), {}, {}};
   std::vector<double> node_logs(history.nodes);
   std::vector<double> layer_logs(found.layers.size());
   std::vector<Excess> nodes;

@@ -19,7 +19,7 @@ struct TieHistory {
 };
 
 // The last `lag` of the periods [begin, end), against the others.
-struct Comparison {
+struct TieWindow {
   int begin;
   int end;
   int lag;
@@ -62,6 +62,6 @@ struct TieExcess {
   std::vector<double> node_variances;
 };
 
-TieExcess find_tie_excess(const TieHistory& history, Comparison comparison);
+TieExcess find_tie_excess(const TieHistory& history, TieWindow window);
 
 }  // namespace duase
