@@ -37,10 +37,11 @@ fewest_history_periods <- 12
 #'
 #' @section Accuracy:
 #' On 18 simulated designs with persistence, seasons, trends, drift or sparse events, and a history
-#' of 36 periods, at most 2% of the 200 runs of a design raised an alarm in 100 quiet periods.
-#' Changes of group, of layers and of volume were found within three periods in 96% to 100% of 100
-#' runs. Two were not found within six: a change among edges that persist with probability 0.9, and
-#' ten of 100 nodes that only linked more among themselves, for which the bases have no direction.
+#' of 36 periods, at most one of the 50 runs of a design raised an alarm in 100 quiet periods.
+#' Changes of group, of layers and of volume were found by the third changed period in 39 or all of
+#' 40 runs, but never among edges that persist with probability 0.9. Ten of 100 nodes that only
+#' linked more among themselves were found by the third in 42 of 100 runs, by the fourth in 82, and
+#' by the sixth in 99.
 #' The package's `bench/monitor-study.R` measures these.
 #'
 #' @inheritParams change_points
